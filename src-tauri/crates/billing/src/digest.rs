@@ -1,0 +1,21 @@
+//! Digests of values, the same on every machine and in every release.
+
+use serde::Serialize;
+
+fn of(value: &impl Serialize) -> blake3::Hash {
+    // An event fits the stack, and an import digests millions of them.
+    if let Ok(bytes) = postcard::to_slice(value, &mut [0; 256]) {
+        return blake3::hash(bytes);
+    }
+    blake3::hash(&postcard::to_stdvec(value).expect("plain data can always be serialised"))
+}
+
+pub fn short(value: &impl Serialize) -> u64 {
+    let [a, b, c, d, e, f, g, h, ..] = *of(value).as_bytes();
+    u64::from_le_bytes([a, b, c, d, e, f, g, h])
+}
+
+/// An id such as `doc_3f9a1c0b7e52d841`, which the same key always gives again.
+pub fn id(prefix: &str, key: &impl Serialize) -> String {
+    format!("{prefix}_{:016x}", short(key))
+}

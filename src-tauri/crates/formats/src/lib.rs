@@ -1,0 +1,5 @@
+//! Bytes in and out: usage files, the setup file, e-invoices and DATEV.
+
+pub mod datev;
+pub mod events;
+pub mod xrechnung;
