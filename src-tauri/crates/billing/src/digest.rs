@@ -19,3 +19,8 @@ pub fn short(value: &impl Serialize) -> u64 {
 pub fn id(prefix: &str, key: &impl Serialize) -> String {
     format!("{prefix}_{:016x}", short(key))
 }
+
+/// For comparing by the million, where nobody gains by a collision.
+pub fn quick(bytes: &[u8]) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(bytes)
+}

@@ -1,14 +1,28 @@
 //! The billing rules, as pure functions: no I/O, no clock.
+//!
+//! [`assess`] is the place to start reading: it leads from one customer's usage in one period to
+//! the alerts and drafts that a run saves.
 
+pub mod alert;
+pub mod assess;
 pub mod calendar;
+pub mod decision;
 pub mod digest;
 pub mod document;
+pub mod draft;
 pub mod event;
+pub mod history;
+pub mod issue;
 pub mod money;
 pub mod party;
 pub mod posting;
+pub mod price;
+pub mod rating;
+pub mod setup;
 pub mod tax;
 pub mod unit;
+pub mod usage;
+mod wording;
 
 /// A string that needs no allocation while it is short, as most ids are.
 pub type Text = compact_str::CompactString;

@@ -1,0 +1,89 @@
+//! Why a draft must not be issued yet.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::alert::Finding;
+use crate::decision::Decision;
+use crate::digest;
+use crate::document::{Document, DocumentKind};
+use crate::history::History;
+use crate::issue;
+use crate::money::Money;
+use crate::setup::Setup;
+use crate::unit::UnitKey;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Hold {
+    OpenAlert {
+        alert: String,
+    },
+    /// One duplicate must not be refunded twice.
+    ManualCredit {
+        unit: UnitKey,
+        amount: Money,
+    },
+    MissingData {
+        what: String,
+    },
+    TooLarge,
+}
+
+impl Hold {
+    /// The others would make an invalid document.
+    pub fn can_be_released(&self) -> bool {
+        matches!(self, Self::OpenAlert { .. } | Self::ManualCredit { .. })
+    }
+}
+
+impl fmt::Display for Hold {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::OpenAlert { alert } => write!(f, "The alert {alert} is open."),
+            Self::ManualCredit { unit, amount } => write!(
+                f,
+                "{amount} was already credited by hand on {unit}. Release, waive or offset this \
+                 draft."
+            ),
+            Self::MissingData { what } => write!(f, "{what}."),
+            Self::TooLarge => write!(f, "The amount is above {}.", Money::LIMIT),
+        }
+    }
+}
+
+/// `history` holds the scope's drafts as pending.
+pub fn holds(
+    document: &Document,
+    findings: &[Finding],
+    setup: &Setup,
+    history: &History,
+) -> Vec<Hold> {
+    let matters = |finding: &&Finding| {
+        setup.seller.hold_above.is_none_or(|limit| finding.at_stake.abs().decimal() > limit)
+    };
+    let alerts = findings.iter().filter(matters).map(|f| Hold::OpenAlert { alert: f.id.clone() });
+    let mut holds: Vec<Hold> = alerts.collect();
+    if document.kind == DocumentKind::CreditNote && !document.concession {
+        holds.extend(document.charges().into_iter().filter_map(|(unit, _)| {
+            let amount = history.manual_credit(&unit);
+            amount.is_positive().then_some(Hold::ManualCredit { unit, amount })
+        }));
+    }
+    // Each hold is released by itself, so that deciding one alert does not bring back the others.
+    holds.retain(|hold| !history.decisions.contains(&release(document, hold)));
+
+    let missing = issue::parties(document, setup, history).err().into_iter().flatten();
+    holds.extend(missing.map(|what| Hold::MissingData { what }));
+    if document.gross() > Money::LIMIT {
+        holds.push(Hold::TooLarge);
+    }
+    holds
+}
+
+pub fn release(document: &Document, hold: &Hold) -> Decision {
+    let as_seen = digest::short(&(&document.lines, hold));
+    Decision::Release { draft: document.id.clone(), as_seen }
+}
