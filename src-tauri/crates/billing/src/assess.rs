@@ -60,6 +60,18 @@ impl Facts<'_> {
         }
     }
 
+    pub fn owed(&self) -> Vec<Owed> {
+        let assessor = Assessor::new(self);
+        assessor.rater.owed(&assessor.tallies(&by_metric(&self.amendments.amended)))
+    }
+
+    /// The positions of the metric's events that count.
+    pub fn counted(&self, metric: &str) -> HashSet<Position> {
+        let (assessor, adjusted) = (Assessor::new(self), by_metric(&self.amendments.amended));
+        let counted = assessor.tallies(&adjusted).remove(metric).unwrap_or_default().counted;
+        counted.iter().map(|event| event.reading.position).collect()
+    }
+
     /// The findings if they held only the chosen cases, for deciding those one by one.
     pub fn findings_among(&self, chosen: impl Fn(&Case) -> bool) -> Vec<Finding> {
         let assessor = Assessor::new(self);

@@ -132,6 +132,19 @@ impl Calendar {
         Period::of(self.day(instant))
     }
 
+    /// As [`Self::period`], and quick for millions of instants in a few periods.
+    pub fn periods(self) -> impl FnMut(Instant) -> Period {
+        let mut seen = Vec::<(Range<Instant>, Period)>::new();
+        move |instant| match seen.iter().find(|(window, _)| window.contains(&instant)) {
+            Some((_, period)) => *period,
+            None => {
+                let period = self.period(instant);
+                seen.push((self.window(period.days()), period));
+                period
+            }
+        }
+    }
+
     /// The instant as the clock on the wall showed it.
     pub fn local(self, instant: Instant) -> chrono::NaiveDateTime {
         instant.with_timezone(&self.0).naive_local()

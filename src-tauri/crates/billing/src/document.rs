@@ -9,6 +9,7 @@ use crate::money::{Currency, Money, Rate};
 use crate::party::{Buyer, Issuer};
 use crate::tax::Tax;
 use crate::unit::UnitKey;
+use crate::usage::Scope;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -59,6 +60,10 @@ pub struct Document {
 }
 
 impl Document {
+    pub fn scope(&self) -> Scope {
+        Scope { period: self.period, customer: self.customer.clone() }
+    }
+
     pub fn net(&self) -> Money {
         self.lines.iter().map(|line| line.net).sum()
     }

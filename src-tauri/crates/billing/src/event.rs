@@ -33,13 +33,31 @@ pub struct Event {
 }
 
 impl Event {
+    /// With the id, this is the event's key.
+    pub fn origin(&self) -> u64 {
+        crate::digest::quick_pair(&self.source, &self.sub_account)
+    }
+
+    /// The origin of an id that another account of the source has taken.
+    pub fn account_origin(&self) -> Option<u64> {
+        self.id_per_account.then(|| crate::digest::quick_pair(&self.source, &self.account))
+    }
+
+    /// All that an id is made from where the sender gave none.
+    pub fn likeness(&self) -> u128 {
+        let arrival = self.timed_on_arrival.then_some(self.occurred_at);
+        crate::digest::long(&(&self.source, &self.sub_account, arrival, self.meaning()))
+    }
+
     /// A digest of the meaning. 64 bits are enough, as only versions of one key are compared.
     pub fn checksum(&self) -> u64 {
+        crate::digest::short(&self.meaning())
+    }
+
+    fn meaning(&self) -> impl Serialize {
         let instant = (!self.timed_on_arrival).then(|| packed::instant::parts(&self.occurred_at));
         let quantity = self.quantity.map(|quantity| packed::quantity::parts(quantity.normalize()));
-        let meaning =
-            (&self.account, &self.metric, instant, quantity, &self.corrects, &self.properties);
-        crate::digest::short(&meaning)
+        (&self.account, &self.metric, instant, quantity, &self.corrects, &self.properties)
     }
 }
 

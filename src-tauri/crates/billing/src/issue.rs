@@ -18,6 +18,11 @@ impl NumberRange {
         Self(format!("{}-{}", if kind.is_credit() { "RK" } else { "RE" }, issued_on.year()))
     }
 
+    /// The ranges that documents of this day can have.
+    pub fn all(issued_on: Day) -> [Self; 2] {
+        [DocumentKind::Invoice, DocumentKind::CreditNote].map(|kind| Self::of(kind, issued_on))
+    }
+
     pub fn number(&self, sequence: u32) -> String {
         format!("{}-{sequence:05}", self.0)
     }

@@ -2,4 +2,7 @@
 
 pub mod datev;
 pub mod events;
+pub mod input;
+pub mod setup;
+pub mod table;
 pub mod xrechnung;

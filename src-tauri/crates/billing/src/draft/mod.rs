@@ -30,11 +30,7 @@ pub struct Draft {
 pub fn documents(scope: &Scope, owed: &[Owed], history: &History) -> Vec<Document> {
     let mut history = history.clone();
     // What people asked for comes first, so that a drafted credit shrinks to what is left.
-    for request in history.open_requests() {
-        if let Ok(document) = request::document(scope, request, &history) {
-            history.pending.push(document);
-        }
-    }
+    history.add_open_requests(scope);
     let dropped = history.units().filter(|unit| !owed.iter().any(|owed| owed.unit == **unit));
     let dropped = dropped.map(|unit| Owed { unit: unit.clone(), lines: Vec::new() });
     let units: Vec<Owed> = owed.iter().cloned().chain(dropped).collect();

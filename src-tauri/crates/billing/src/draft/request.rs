@@ -24,6 +24,16 @@ pub enum Refusal {
     TooMuch { invoice: String, line: usize, most: Money },
 }
 
+impl History<'_> {
+    /// Adds the drafts that people asked for to the pending documents.
+    pub fn add_open_requests(&mut self, scope: &Scope) {
+        for request in self.open_requests() {
+            let draft = document(scope, request, self);
+            self.pending.extend(draft);
+        }
+    }
+}
+
 /// `history` holds the drafts of earlier requests as pending.
 pub fn document(scope: &Scope, request: &Request, history: &History) -> Result<Document, Refusal> {
     let number = || request.invoice.clone();

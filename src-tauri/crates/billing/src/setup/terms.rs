@@ -14,6 +14,11 @@ pub struct Term<'a> {
 }
 
 impl Setup {
+    /// Whether the customer can owe something for the period even without usage.
+    pub fn has_business(&self, customer: &str, period: Period) -> bool {
+        self.terms(customer, period).iter().any(|term| term.billed_here)
+    }
+
     /// By contract, and within a contract by day.
     pub fn terms(&self, customer: &str, period: Period) -> Vec<Term<'_>> {
         let mut terms = Vec::new();

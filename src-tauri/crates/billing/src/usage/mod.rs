@@ -1,6 +1,8 @@
 //! Usage: which events count, and for how much.
 
+mod admit;
 pub mod amend;
+pub mod health;
 pub mod tally;
 pub mod twins;
 
@@ -9,7 +11,7 @@ use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::calendar::{Calendar, Instant, Period};
+use crate::calendar::{Instant, Period};
 use crate::event::{Event, Properties, packed};
 use crate::setup::Setup;
 use crate::{Text, digest};
@@ -47,9 +49,9 @@ pub struct Series {
 }
 
 impl Series {
-    pub fn of(event: &Event, calendar: Calendar) -> Self {
+    pub fn of(event: &Event, period_of: impl FnOnce(Instant) -> Period) -> Self {
         Self {
-            period: calendar.period(event.occurred_at),
+            period: period_of(event.occurred_at),
             account: event.account.clone(),
             metric: event.metric.clone(),
         }

@@ -1,0 +1,50 @@
+//! Recording and loading decisions.
+
+use einmal_billing::alert::AlertKind;
+use einmal_billing::decision::{Decision, Ruling};
+use einmal_billing::usage::Scope;
+
+use crate::audit::{self, Action};
+use crate::store::{Db, Json};
+use crate::{Caller, Result};
+
+/// The key is unique, so nothing is decided twice. It is the subject of the audit entry.
+pub fn record(
+    db: &mut Db,
+    caller: &Caller,
+    scope: &Scope,
+    key: &str,
+    decision: &Decision,
+    reason: &str,
+) -> Result<()> {
+    let kind = match decision {
+        Decision::Ruling(ruling) if ruling.kind == AlertKind::Conflict => "conflict",
+        Decision::Ruling(_) => "alert",
+        Decision::Request(_) => "request",
+        _ => "draft",
+    };
+    let body = serde_json::to_string(decision)?;
+    db.execute(
+        "INSERT INTO decisions (key, kind, period, customer, at, actor, body)
+         VALUES ($1, $2, $3, $4, $5, $6, $7)",
+        (key, kind, scope.period, &scope.customer, caller.now, &caller.actor, &body),
+    )?;
+    let action = Action::new("decide", key).because(reason);
+    audit::record(db, caller, [action.sealing(audit::digest([body.as_bytes()]))])
+}
+
+/// Oldest first.
+pub fn of(db: &mut Db, scope: &Scope) -> Result<Vec<Decision>> {
+    let sql = "SELECT body FROM decisions WHERE period = $1 AND customer = $2 ORDER BY id";
+    Ok(db.all(sql, (scope.period, &scope.customer))?.into_iter().map(|Json(it)| it).collect())
+}
+
+/// Those of all scopes: a confirmed version may lie in another than the one it replaces.
+pub fn on_conflicts(db: &mut Db) -> Result<Vec<Ruling>> {
+    let decisions = db.all("SELECT body FROM decisions WHERE kind = 'conflict' ORDER BY id", ())?;
+    let rulings = decisions.into_iter().filter_map(|Json(decision)| match decision {
+        Decision::Ruling(ruling) => Some(ruling),
+        _ => None,
+    });
+    Ok(rulings.collect())
+}

@@ -1,0 +1,1 @@
+//! Takes usage over HTTP.
