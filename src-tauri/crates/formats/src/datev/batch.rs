@@ -4,7 +4,7 @@ use chrono::NaiveDateTime;
 use einmal_billing::calendar::Period;
 use einmal_billing::money::Money;
 use einmal_billing::posting::Posting;
-use einmal_billing::tax::TaxCase;
+use einmal_billing::tax::{TaxCase, is_vat_id};
 use rust_decimal::Decimal;
 
 use super::table::{Header, Row};
@@ -69,11 +69,11 @@ fn gross_row(booking: &Booking) -> Option<Row> {
     let Booking { posting, issued } = booking;
     let vat_id = match posting.tax.case {
         TaxCase::Domestic => None,
-        TaxCase::ReverseCharge => issued.buyer.party.vat_id.as_deref().and_then(text::eu_vat_id),
+        TaxCase::ReverseCharge => issued.buyer.party.vat_id.as_deref().filter(|id| is_vat_id(id)),
     };
     let title = issued.document.kind.title();
     let row = row(booking, title, posting.gross(), posting.account, posting.contra)?
-        .with_some(VAT_ID, vat_id.map(|(country, number)| format!("{country}{number}")))
+        .with_some(VAT_ID, vat_id)
         .with_some(DUE_DATE, issued.due_on.map(|day| day.format("%d%m%Y")));
     Some(row)
 }

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use chrono::NaiveDateTime;
 use einmal_billing::calendar::Period;
 use einmal_billing::party::Buyer;
+use einmal_billing::tax::is_vat_id;
 
 use super::table::{Header, Row};
-use super::{Client, File, columns, text};
+use super::{Client, File, columns};
 
 const ACCOUNT: usize = 1;
 const COMPANY_NAME: (usize, usize) = (2, 50);
@@ -44,7 +45,8 @@ fn row(buyer: &Buyer) -> Row {
     let party = &buyer.party;
     // Kind 1, a person, wants first and last name apart, and we would have to guess the split.
     let (name, kind) = if buyer.business { (COMPANY_NAME, 2) } else { (PLAIN_NAME, 0) };
-    let (vat_country, vat_number) = party.vat_id.as_deref().and_then(text::eu_vat_id).unzip();
+    let vat_id = party.vat_id.as_deref().filter(|id| is_vat_id(id));
+    let (vat_country, vat_number) = vat_id.map(|id| id.split_at(2)).unzip();
     Row::default()
         .with(ACCOUNT, buyer.debtor)
         .with_text(name, &party.name)

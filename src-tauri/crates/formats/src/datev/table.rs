@@ -54,10 +54,12 @@ impl Row {
             if index > 0 {
                 out.push(';');
             }
-            if column.is_text {
-                out.extend(["\"", &cell.replace('"', "\"\""), "\""]);
-            } else {
+            if !column.is_text {
                 out.push_str(cell);
+            } else if cell.is_empty() {
+                out.push_str("\"\"");
+            } else {
+                out.extend(["\"", &cell.replace('"', "\"\""), "\""]);
             }
         }
         out.push_str("\r\n");

@@ -23,32 +23,23 @@ pub fn document_number(number: &str) -> String {
     allowed.trim_start_matches(FORMULA_STARTS).to_owned()
 }
 
-/// A VAT id as its country prefix and the rest, if it has the form of an EU one.
-pub fn eu_vat_id(vat_id: &str) -> Option<(&str, &str)> {
-    const PREFIXES: &str =
-        "AT BE BG CY CZ DE DK EE EL ES FI FR HR HU IE IT LT LU LV MT NL PL PT RO SE SI SK XI";
-    let (country, number) = vat_id.split_at_checked(2)?;
-    let country = if country == "GR" { "EL" } else { country };
-    let is_eu = PREFIXES.split(' ').any(|prefix| prefix == country);
-    let fits = (1..=13).contains(&number.len())
-        && !number.starts_with(FORMULA_STARTS)
-        && number.chars().all(|c| c.is_ascii_alphanumeric() || "+*".contains(c));
-    (is_eu && fits).then_some((country, number))
-}
-
 /// Keeps what Windows-1252 has, such as `ü` and `€`, and spells the rest in ASCII.
 fn transliterated(text: &str) -> String {
     let mut latin = String::with_capacity(text.len());
     // Composed first, because a Mac may store `ü` as `u` and two dots.
     for c in text.nfc() {
-        let (.., unmappable) = WINDOWS_1252.encode(c.encode_utf8(&mut [0; 4]));
-        if unmappable {
-            latin.push_str(deunicode_char(c).unwrap_or("?"));
-        } else {
+        if c.is_ascii() || is_in_windows_1252(c) {
             latin.push(c);
+        } else {
+            latin.push_str(deunicode_char(c).unwrap_or("?"));
         }
     }
     latin
+}
+
+fn is_in_windows_1252(c: char) -> bool {
+    let (.., unmappable) = WINDOWS_1252.encode(c.encode_utf8(&mut [0; 4]));
+    !unmappable
 }
 
 fn defused(line: &str) -> String {
