@@ -1,0 +1,159 @@
+//! The commands and their options. Users script against these names.
+
+use std::path::PathBuf;
+
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, Subcommand};
+use einmal_books::billing::calendar::{Day, Period};
+use serde::de::{DeserializeOwned, IntoDeserializer, value};
+
+use crate::commands::{alerts, deliveries, documents, export, import, ledger, setup, tokens};
+
+#[derive(Parser)]
+#[command(
+    version,
+    about,
+    after_help = "\
+Exit codes: 0 done, 1 refused or failed, 2 wrong usage, 3 done but a person must look.
+To look around: einmal init --demo, then einmal periods"
+)]
+pub struct Cli {
+    /// The file that holds the books
+    #[arg(long, global = true, value_name = "PATH", help_heading = "Global options")]
+    #[arg(env = "EINMAL_BOOKS", default_value = "books.einmal")]
+    pub books: Vec<PathBuf>,
+    /// Print one JSON value instead of a table
+    #[arg(long, global = true, help_heading = "Global options")]
+    pub json: bool,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Create books
+    Init {
+        /// Fill them with a made-up company
+        #[arg(long)]
+        demo: bool,
+    },
+    /// Enter the seller, metrics, plans, customers and contracts
+    #[command(subcommand)]
+    Setup(setup::Command),
+    /// Take in usage
+    #[command(subcommand)]
+    Import(import::Command),
+    /// Look for duplicates, and draft what is owed but not billed
+    Run {
+        /// Such as 2026-08 [default: all up to the current one]
+        period: Option<Period>,
+    },
+    /// Issue the drafts that are due and not held
+    Finalize {
+        /// Such as 2026-08 [default: all]
+        period: Option<Period>,
+        /// Only this customer's drafts
+        #[arg(long, value_name = "ID")]
+        customer: Option<String>,
+        /// The issue date [default: today]
+        #[arg(long, value_name = "DAY", value_parser = day)]
+        date: Option<Day>,
+    },
+    /// List the periods, with their totals and next step
+    Periods,
+    /// List the usage that cannot be billed as the setup stands
+    Unassigned {
+        /// Such as 2026-08 [default: all]
+        period: Option<Period>,
+    },
+    /// List or show invoices, corrections and drafts
+    #[command(subcommand)]
+    Documents(documents::Command),
+    /// Decide on a draft
+    #[command(subcommand)]
+    Drafts(documents::Drafts),
+    /// Draft a credit note for one line of an invoice
+    Credit(documents::Credit),
+    /// Draft the cancellation of an invoice
+    Cancel(documents::Cancel),
+    /// Review suspected duplicates
+    #[command(subcommand)]
+    Alerts(alerts::Command),
+    /// Follow an id from its events to its postings
+    Trace {
+        /// An event id, unit key, document number, posting key or alert id
+        id: String,
+        /// Of the events, 100 to a page
+        #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+        page: u32,
+    },
+    /// Show an event as it was sent, with its repeats, conflicts and adjustments
+    Event { id: String },
+    /// List or withdraw the files and requests that brought usage
+    #[command(subcommand)]
+    Deliveries(deliveries::Command),
+    /// Show the health of each source of usage
+    Sources {
+        /// How far to look back
+        #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u16).range(1..))]
+        days: u16,
+    },
+    /// Reconcile usage, documents and postings
+    Check {
+        /// Such as 2026-08 [default: all that were run]
+        period: Option<Period>,
+    },
+    /// Show the ledger
+    #[command(subcommand)]
+    Ledger(ledger::Command),
+    /// Close a month, so that it takes no more postings
+    Close {
+        /// Such as 2026-08
+        period: Period,
+        /// Close in spite of drafts, open alerts or unassigned usage
+        #[arg(long)]
+        reason: Option<String>,
+    },
+    /// Write e-invoices or DATEV files
+    #[command(subcommand)]
+    Export(export::Command),
+    /// Show the audit log, the newest entry first
+    Log(Paging),
+    /// Manage the tokens with which programs send usage
+    #[command(subcommand)]
+    Token(tokens::Command),
+}
+
+#[derive(clap::Args)]
+pub struct Paging {
+    /// Start below this id
+    #[arg(long, value_name = "ID")]
+    pub before: Option<u32>,
+    /// The most to list
+    #[arg(long, default_value_t = 50)]
+    pub limit: u32,
+}
+
+impl Cli {
+    /// Exits on wrong usage.
+    pub fn read() -> Self {
+        let cli = Self::parse();
+        if cli.books.len() > 1 {
+            Self::refuse("only `serve` takes several --books");
+        }
+        cli
+    }
+
+    pub fn refuse(why: &str) -> ! {
+        Self::command().error(ErrorKind::ArgumentConflict, why).exit()
+    }
+}
+
+fn day(text: &str) -> Result<Day, &'static str> {
+    text.parse().map_err(|_| "write a day that exists, such as 2026-08-31")
+}
+
+/// A variant by the name that it has in JSON. The error lists all names.
+pub fn named<T: DeserializeOwned>(name: &str) -> Result<T, value::Error> {
+    T::deserialize(name.into_deserializer())
+}

@@ -1,0 +1,59 @@
+//! E-invoices and DATEV files.
+
+use std::path::PathBuf;
+
+use einmal_books::Result;
+use einmal_books::billing::calendar::Period;
+use einmal_books::export::Selection;
+
+use super::Desk;
+use crate::output::{Exit, tell, time};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Write issued documents as XRechnung, each to NUMBER.xml
+    Xrechnung {
+        /// The number of one document
+        #[arg(required_unless_present = "period", conflicts_with = "period")]
+        number: Option<String>,
+        /// All issued documents of a period, such as 2026-08
+        #[arg(long)]
+        period: Option<Period>,
+        /// The XML syntax
+        #[arg(long, default_value = "ubl", value_parser = ["ubl"])]
+        syntax: String,
+        /// The folder to write to
+        #[arg(long, value_name = "DIR")]
+        out: PathBuf,
+    },
+    /// Write a closed month's Buchungsstapel and Debitoren files
+    Datev {
+        /// Such as 2026-08
+        period: Period,
+        /// The folder to write to
+        #[arg(long, value_name = "DIR")]
+        out: PathBuf,
+    },
+}
+
+pub fn execute(desk: &Desk, command: Command) -> Result<Exit> {
+    let exported = desk.call(|books, caller| match command {
+        Command::Xrechnung { number, period, out, .. } => {
+            let by_number = || Selection::Number(number.unwrap_or_default());
+            books.export_xrechnung(caller, &period.map_or_else(by_number, Selection::Period), &out)
+        }
+        Command::Datev { period, out } => books.export_datev(caller, period, &out),
+    })?;
+    if let Some(first) = exported.first_exported_at {
+        tell(format_args!(
+            "This month was first exported at {}. A second import into DATEV would book it twice.",
+            time(first)
+        ));
+    }
+    desk.out.answer(&exported, |page| {
+        if exported.files.is_empty() {
+            page.line("There is nothing to export.");
+        }
+        exported.files.iter().for_each(|file| page.line(file.display()));
+    })
+}
