@@ -47,6 +47,10 @@ pub enum Code {
     CloseRefused,
     MonthOpen,
     MissingSetup,
+    TokenExists,
+    TlsRequired,
+    InvalidCertificate,
+    CannotListen,
 }
 
 impl Error {

@@ -53,7 +53,7 @@ pub struct Survey {
 
 impl Books {
     /// Lets a reader see all usage that has come.
-    pub(crate) fn catch_up(&self, caller: &Caller) -> Result<()> {
+    pub fn catch_up(&self, caller: &Caller) -> Result<()> {
         self.finish_abandoned_imports(caller)?;
         usage::fold_aside(&self.store, caller, self.store.read(|db| self.setup(db))?.calendar())
     }

@@ -5,12 +5,14 @@
 //! stored, an import that is killed is finished by the next command that writes.
 
 mod claim;
+mod folder;
 mod keys;
 mod preview;
 mod receive;
 mod settle;
 mod sources;
 mod stage;
+mod submit;
 mod withdraw;
 
 use std::path::PathBuf;
@@ -24,11 +26,13 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 pub(crate) use self::claim::InvoicedCache;
+pub use self::folder::Found;
 use self::keys::SortedKeys;
 pub use self::preview::{Preview, Question};
 pub use self::receive::{Outcome, Receipt, Request, RowOutcome};
 use self::settle::{Keys, Settlement};
 pub(crate) use self::stage::context;
+pub use self::submit::{Answer, Submission, Taken};
 pub use self::withdraw::Withdrawn;
 use crate::error::{Error, Result};
 use crate::store::{Db, Lock};

@@ -1,11 +1,12 @@
 //! Small deliveries, such as HTTP requests: many in one transaction, each answered by row.
 
+use einmal_billing::calendar::Instant;
 use einmal_billing::usage::Position;
 use einmal_formats::events::Row;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::claim::{Adjustment, Admission};
+use super::claim::{Adjustment, Admission, Claim};
 use super::settle::Settlement;
 use super::stage::{Cutter, Piece, RAW_BLOCK, Unsaved};
 use super::{Counts, ReadOptions, rejections};
@@ -56,20 +57,35 @@ pub struct Receipt {
 impl Books {
     /// Answers once all of them are on disk.
     pub fn receive(&self, caller: &Caller, requests: Vec<Request>) -> Result<Vec<Receipt>> {
-        self.store.write(|db| {
-            let admission = self.admission(db)?;
-            let receipts = requests.into_iter().map(|it| receive(db, caller, &admission, it));
-            let receipts = receipts.collect::<Result<Vec<_>>>()?;
-            if let (Some(first), Some(last)) = (receipts.first(), receipts.last()) {
-                let action = Action::new("receive", format!("delivery_{}", first.delivery));
-                audit::record(
-                    db,
-                    caller,
-                    [action.because(format!("to delivery_{}", last.delivery))],
-                )?;
-            }
-            Ok(receipts)
-        })
+        let requests = requests.into_iter().map(|request| (caller.now, request)).collect();
+        self.store.write(|db| self.receive_group(db, caller, requests))
+    }
+
+    /// Each request comes with its arrival. The audit log gets one entry for them all.
+    pub(super) fn receive_group(
+        &self,
+        db: &mut Db,
+        caller: &Caller,
+        requests: Vec<(Instant, Request)>,
+    ) -> Result<Vec<Receipt>> {
+        let admission = self.admission(db)?;
+        let receipts = receive_all(db, &admission, requests)?;
+        if let (Some(first), Some(last)) = (receipts.first(), receipts.last()) {
+            let action = Action::new("receive", format!("delivery_{}", first.delivery));
+            audit::record(db, caller, [action.because(format!("to delivery_{}", last.delivery))])?;
+        }
+        Ok(receipts)
+    }
+
+    /// The events that wait for [`Books::catch_up`]. A delivery that brought none counts as one.
+    pub fn backlog(&self) -> Result<u64> {
+        // An import catches up at its end, and doing so beside it would double the work.
+        if self.store.try_import_lock()?.is_none() {
+            return Ok(0);
+        }
+        let sql = "SELECT CAST(COALESCE(SUM(MAX(events, 1)), 0) AS BIGINT) FROM batches
+                   WHERE id > (SELECT batch FROM folded)";
+        self.store.read(|db| db.one(sql, ()))
     }
 }
 
@@ -79,54 +95,94 @@ pub(super) fn receive(
     admission: &Admission,
     request: Request,
 ) -> Result<Receipt> {
-    let Request { name, actor, body, options, rows, key } = request;
-    let checksum = blake3::hash(&body).to_string();
-    let delivery = db.one(
-        "INSERT INTO deliveries (is_file, name, received_at, actor, options, bytes, checksum)
-         VALUES (0, $1, $2, $3, $4, $5, $6) RETURNING id",
-        (name, caller.now, actor, Json(options), body.len(), checksum),
-    )?;
+    Ok(receive_all(db, admission, vec![(caller.now, request)])?.remove(0))
+}
+
+/// Stores all requests with the same few statements, and then settles them in their order.
+fn receive_all(
+    db: &mut Db,
+    admission: &Admission,
+    requests: Vec<(Instant, Request)>,
+) -> Result<Vec<Receipt>> {
+    let first: u32 = db.one("SELECT COALESCE(MAX(id), 0) + 1 FROM deliveries", ())?;
+    let deliveries = (first..).zip(&requests).map(|(id, (at, request))| {
+        let Request { name, actor, body, options, .. } = request;
+        (id, false, name, *at, actor, Json(options), body.len(), blake3::hash(body).to_string())
+    });
+    let sql =
+        "INSERT INTO deliveries (id, is_file, name, received_at, actor, options, bytes, checksum)
+               {rows}";
+    db.execute_for(sql, deliveries)?;
+
     let mut unsaved = Unsaved::default();
-    for (row, bytes) in (0..).zip(body.chunks(RAW_BLOCK)) {
-        unsaved.add_raw(Position { delivery, row }, bytes)?;
-    }
-
-    let mut cutter = Cutter::new(delivery, caller.now, key);
-    let mut pieces: Vec<Piece> = rows.into_iter().filter_map(|row| cutter.push(row)).collect();
-    pieces.extend(cutter.rest());
-    let mut claim = admission.claims(caller.now);
-    let (mut ids, mut claims, mut adjustments) = (Vec::new(), Vec::new(), Vec::new());
-    for Piece { first, rows, rejected } in pieces {
-        unsaved.add_events(first, &postcard::to_stdvec(&rows)?, rejected)?;
-        for (row, record) in (first.row..).zip(rows) {
-            ids.push(record.as_ref().map(|record| record.event.id.to_string()));
-            adjustments
-                .extend(record.as_ref().and_then(|record| Adjustment::of(row, &record.event)));
-            claims.extend(record.map(|record| claim(row, record.event)));
-        }
-    }
+    let staged = (first..)
+        .zip(requests)
+        .map(|(delivery, (at, request))| Staged::of(delivery, at, request, admission, &mut unsaved))
+        .collect::<Result<Vec<_>>>()?;
     unsaved.save(db)?;
+    staged.into_iter().map(|staged| staged.settle(db, admission)).collect()
+}
 
-    let unreadable = ids.len() - claims.len();
-    let mut settlement = Settlement::new(delivery, adjustments);
-    settlement.claim_all(db, claims)?;
-    let mut published = settlement.publish(db, admission)?;
-    let rejected = unreadable + published.too_old();
-    let counts = published.count(db, rejected as u64)?;
+/// A request that is cut into blocks, and whose keys are not yet claimed.
+#[derive(Default)]
+struct Staged {
+    delivery: u32,
+    /// By row. One that could not be read has none.
+    ids: Vec<Option<String>>,
+    claims: Vec<Claim>,
+    adjustments: Vec<Adjustment>,
+}
 
-    let mut reasons =
-        if rejected > 0 { rejections(db, delivery, rejected)? } else { vec![] }.into_iter();
-    let results =
-        published.outcomes(ids.len()).into_iter().zip(ids).map(
-            |(outcome, event_id)| match (outcome == Outcome::Rejected)
-                .then(|| reasons.next())
-                .flatten()
-            {
-                Some(row) => {
-                    RowOutcome { event_id: row.event_id, outcome, reason: Some(row.reason) }
+impl Staged {
+    fn of(
+        delivery: u32,
+        received_at: Instant,
+        Request { body, rows, key, .. }: Request,
+        admission: &Admission,
+        unsaved: &mut Unsaved,
+    ) -> Result<Self> {
+        for (row, bytes) in (0..).zip(body.chunks(RAW_BLOCK)) {
+            unsaved.add_raw(Position { delivery, row }, bytes)?;
+        }
+        let mut cutter = Cutter::new(delivery, received_at, key);
+        let mut pieces: Vec<Piece> = rows.into_iter().filter_map(|row| cutter.push(row)).collect();
+        pieces.extend(cutter.rest());
+
+        let mut claim = admission.claims(received_at);
+        let mut staged = Self { delivery, ..Self::default() };
+        for Piece { first, rows, rejected } in pieces {
+            unsaved.add_events(first, &postcard::to_stdvec(&rows)?, rejected)?;
+            for (row, record) in (first.row..).zip(rows) {
+                staged.ids.push(record.as_ref().map(|record| record.event.id.to_string()));
+                if let Some(record) = record {
+                    staged.adjustments.extend(Adjustment::of(row, &record.event));
+                    staged.claims.push(claim(row, record.event));
                 }
-                None => RowOutcome { event_id, outcome, reason: None },
-            },
-        );
-    Ok(Receipt { delivery, counts, results: results.collect() })
+            }
+        }
+        Ok(staged)
+    }
+
+    fn settle(self, db: &mut Db, admission: &Admission) -> Result<Receipt> {
+        let Self { delivery, ids, claims, adjustments } = self;
+        let unreadable = ids.len() - claims.len();
+        let mut settlement = Settlement::new(delivery, adjustments);
+        settlement.claim_all(db, claims)?;
+        let mut published = settlement.publish(db, admission)?;
+        let rejected = unreadable + published.too_old();
+        let counts = published.count(db, rejected as u64)?;
+
+        let reasons = if rejected > 0 { rejections(db, delivery, rejected)? } else { vec![] };
+        let mut reasons = reasons.into_iter();
+        let results = published.outcomes(ids.len()).into_iter().zip(ids).map(|(outcome, id)| {
+            let (event_id, reason) = match outcome {
+                Outcome::Rejected => {
+                    reasons.next().map_or((id, None), |row| (row.event_id, Some(row.reason)))
+                }
+                _ => (id, None),
+            };
+            RowOutcome { event_id, outcome, reason }
+        });
+        Ok(Receipt { delivery, counts, results: results.collect() })
+    }
 }

@@ -7,7 +7,7 @@ const UNLESS_INCOMPLETE: &str = "NOT EXISTS (SELECT 1 FROM deliveries
     WHERE id = OLD.position >> 32 AND checksum IS NULL)";
 
 /// Each table of records, with the conditions under which an update and a delete are refused.
-const RECORDS: [(&str, &str, &str); 23] = [
+const RECORDS: [(&str, &str, &str); 25] = [
     ("setup_entries", ALWAYS, ALWAYS),
     ("deliveries", "OLD.checksum IS NOT NULL", "OLD.checksum IS NOT NULL"),
     ("raw_blocks", ALWAYS, UNLESS_INCOMPLETE),
@@ -32,6 +32,9 @@ const RECORDS: [(&str, &str, &str); 23] = [
     ("exports", ALWAYS, ALWAYS),
     ("prevented", ALWAYS, ALWAYS),
     ("audit_log", ALWAYS, ALWAYS),
+    // The one change that a token takes is its revocation.
+    ("tokens", "OLD.revoked_at IS NOT NULL OR NEW.revoked_at IS NULL", ALWAYS),
+    ("idempotency_keys", ALWAYS, ALWAYS),
 ];
 
 const CLOSED_MONTHS: &str = "

@@ -272,3 +272,25 @@ CREATE TABLE audit_log (
   hash TEXT NOT NULL
 );
 CREATE INDEX audit_log_by_subject ON audit_log (subject);
+
+-- The server ------------------------------------------------------------------------------------
+
+CREATE TABLE tokens (
+  id INTEGER PRIMARY KEY,
+  name TEXT NOT NULL,
+  source TEXT,
+  hash TEXT NOT NULL UNIQUE,
+  created_at TEXT NOT NULL,
+  revoked_at TEXT
+);
+CREATE UNIQUE INDEX valid_tokens ON tokens (name) WHERE revoked_at IS NULL;
+
+-- The first answer to a request with a key. `key` and `request` are digests.
+CREATE TABLE idempotency_keys (
+  token BIGINT NOT NULL,
+  key TEXT NOT NULL,
+  request TEXT NOT NULL,
+  received_at TEXT NOT NULL,
+  answer BLOB NOT NULL,
+  PRIMARY KEY (token, key)
+);
