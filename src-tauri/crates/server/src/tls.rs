@@ -25,7 +25,9 @@ impl Tls {
             .map_err(|problem| unfit(&self.certificate, problem))?;
         let key =
             PrivateKeyDer::from_pem_file(&self.key).map_err(|problem| unfit(&self.key, problem))?;
-        let config = ServerConfig::builder_with_provider(crypto::ring::default_provider().into())
+        #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds anywhere")]
+        let provider = crypto::ring::default_provider();
+        let config = ServerConfig::builder_with_provider(provider.into())
             .with_safe_default_protocol_versions()
             .and_then(|config| config.with_no_client_auth().with_single_cert(chain, key))
             .map_err(|problem| unfit(&self.certificate, problem))?;
