@@ -1,0 +1,1 @@
+"""Measures the `einmal` command. Run it as `./dev bench`."""

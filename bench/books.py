@@ -1,0 +1,129 @@
+"""Benches of the commands that work on books."""
+
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from . import inputs
+from .inputs import CUSTOMERS, MONTH
+from .measure import EINMAL, Row, Run, expect, size_of, timed
+
+# A sheet holds about a million rows at most, and people save far fewer.
+WORKBOOK_ROWS = 200_000
+
+
+@dataclass(frozen=True)
+class Books:
+    folder: Path
+
+    def command(self, line: str) -> list[str]:
+        return [EINMAL, "--books", str(self.folder / "books.einmal"), "--json", *line.split()]
+
+    def __call__(self, line: str, *more: object) -> Run:
+        return timed(*self.command(line), *more)
+
+    def row(self, what: str, count: int, unit: str, run: Run, note: str = "") -> Row:
+        return Row(what, count, unit, run.seconds, run.peak_bytes, size_of(self.folder), note)
+
+    def take_in(self, rows: int, ending: str = "jsonl") -> Run:
+        run = self("import events", inputs.usage(rows, ending))
+        accepted = run.answer["accepted"]
+        expect(accepted == inputs.distinct(rows), f"{accepted} of {rows} rows were accepted")
+        return run
+
+
+@dataclass
+class Lab:
+    scratch: Path
+    sizes: list[int]
+    seconds: int
+    filled: dict[int, tuple[Books, Run]] = field(default_factory=dict)
+
+    def folder(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self.scratch))
+
+    def file(self, name: str, text: str) -> Path:
+        path = self.scratch / name
+        path.write_text(text)
+        return path
+
+    def new_books(self) -> Books:
+        books = Books(self.folder())
+        books("init")
+        books("setup apply", self.file("setup.toml", inputs.setup()))
+        return books
+
+    def imported(self, rows: int) -> tuple[Books, Run]:
+        if rows not in self.filled:
+            books = self.new_books()
+            self.filled[rows] = books, books.take_in(rows)
+        return self.filled[rows]
+
+    @contextmanager
+    def books(self, rows: int = 0) -> Iterator[Books]:
+        """Books of their own, into which this many rows have been imported."""
+        books = Books(self.folder()) if rows else self.new_books()
+        if rows:
+            shutil.copytree(self.imported(rows)[0].folder, books.folder, dirs_exist_ok=True)
+            # Or the first commit that is measured would wait for the copy to reach the disk.
+            os.sync()
+        yield books
+        shutil.rmtree(books.folder)
+
+
+def importing(lab: Lab) -> Iterator[Row]:
+    for rows in lab.sizes:
+        books, ours = lab.imported(rows)
+        folder = lab.folder()
+        script = Path(__file__).with_name("duck.py")
+        theirs = timed(sys.executable, script, folder / "events.duckdb", inputs.usage(rows))
+        theirs, accepted = (
+            replace(theirs, seconds=theirs.answer["seconds"]),
+            theirs.answer["accepted"],
+        )
+        expect(accepted == ours.answer["accepted"], f"DuckDB accepted {accepted}")
+        yield books.row(
+            "import", rows, "rows", ours, f"{theirs.seconds / ours.seconds:.2f} times DuckDB's rate"
+        )
+        yield Books(folder).row(
+            "DuckDB, same file", rows, "rows", theirs, f"both accept {accepted:,}"
+        )
+        shutil.rmtree(folder)
+
+
+def month_end(lab: Lab) -> Iterator[Row]:
+    for rows in lab.sizes:
+        events = inputs.distinct(rows)
+        with lab.books(rows) as books:
+            first = books(f"run {MONTH}")
+            expect(first.answer["drafts"] == CUSTOMERS, f"the run gave {first.answer}")
+            yield books.row("run, first", events, "events", first)
+            books("import events", lab.file("one.jsonl", inputs.one_more_event()))
+            yield books.row(
+                "run, after one more event", events + 1, "events", books(f"run {MONTH}")
+            )
+
+            finalize = books(f"finalize {MONTH} --date 2026-09-03")
+            expect(len(finalize.answer["issued"]) == CUSTOMERS, "not every invoice was issued")
+            yield books.row("finalize", CUSTOMERS, "invoices", finalize)
+            yield books.row("check", events + 1, "events", books("check"))
+            yield books.row("close", events + 1, "events", books(f"close {MONTH}"))
+            for name, line in (("xrechnung", f"--period {MONTH}"), ("datev", MONTH)):
+                out = lab.folder()
+                export = books(f"export {name} {line} --out", out)
+                yield Books(out).row(
+                    f"export {name}", CUSTOMERS, "invoices", export, "size of the files"
+                )
+
+
+def formats(lab: Lab) -> Iterator[Row]:
+    for ending in inputs.FORMATS:
+        rows = min(lab.sizes[0], WORKBOOK_ROWS) if ending == "xlsx" else lab.sizes[0]
+        note = f"a file of {inputs.usage(rows, ending).stat().st_size / 1e6:,.0f} MB"
+        with lab.books() as books:
+            yield books.row(f"import .{ending}", rows, "rows", books.take_in(rows, ending), note)
