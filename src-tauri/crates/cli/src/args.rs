@@ -7,7 +7,10 @@ use clap::{CommandFactory, Parser, Subcommand};
 use einmal_books::billing::calendar::{Day, Period};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
-use crate::commands::{alerts, deliveries, documents, export, import, ledger, setup, tokens};
+use crate::commands::{
+    alerts, deliveries, documents, export, import, ledger, serve, setup, tokens,
+};
+use crate::output;
 
 #[derive(Parser)]
 #[command(
@@ -122,6 +125,8 @@ pub enum Command {
     /// Manage the tokens with which programs send usage
     #[command(subcommand)]
     Token(tokens::Command),
+    /// Take usage over HTTP. Give --books once for each tenant
+    Serve(serve::Serve),
 }
 
 #[derive(clap::Args)]
@@ -137,15 +142,18 @@ pub struct Paging {
 impl Cli {
     /// Exits on wrong usage.
     pub fn read() -> Self {
-        let cli = Self::parse();
-        if cli.books.len() > 1 {
-            Self::refuse("only `serve` takes several --books");
-        }
-        cli
-    }
-
-    pub fn refuse(why: &str) -> ! {
-        Self::command().error(ErrorKind::ArgumentConflict, why).exit()
+        let cli = Self::try_parse().unwrap_or_else(|error| output::exit_with_usage(&error));
+        // Of options before and after the command's name, clap keeps only the later ones.
+        let given = std::env::args_os()
+            .filter(|it| it.to_string_lossy().split('=').next() == Some("--books"));
+        let fault = if given.count() > cli.books.len() {
+            "give --books either before or after the command"
+        } else if cli.books.len() > 1 && !matches!(cli.command, Command::Serve(_)) {
+            "only `serve` takes several --books"
+        } else {
+            return cli;
+        };
+        output::exit_with_usage(&Self::command().error(ErrorKind::ArgumentConflict, fault))
     }
 }
 

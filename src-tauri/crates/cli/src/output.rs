@@ -67,6 +67,15 @@ impl Output {
     }
 }
 
+/// Prints help, or a mistake in the arguments. That quotes them, and one may be a stranger's file name.
+pub fn exit_with_usage(error: &clap::Error) -> ! {
+    if !error.use_stderr() {
+        error.exit();
+    }
+    error.to_string().lines().for_each(tell);
+    std::process::exit(error.exit_code())
+}
+
 /// The books say what to do. This adds how it is said on the command line.
 fn advice(error: &Error) -> Option<String> {
     Some(match (error.question.as_deref(), error.code) {
@@ -77,8 +86,9 @@ fn advice(error: &Error) -> Option<String> {
             let options = missing.iter().map(|field| format!("--column {field}=HEADER"));
             format!("Add {}.", options.collect::<Vec<_>>().join(" "))
         }
-        (None, Code::NoBooks) => "Use --books PATH, or `einmal init`.".into(),
+        (None, Code::NoBooks) => "Use --books PATH, or einmal init.".into(),
         (None, Code::RetroactiveChange) => "Use --retroactive --reason TEXT.".into(),
+        (None, Code::TlsRequired) => "Use --tls-cert and --tls-key, or --behind-proxy.".into(),
         (None, _) => return None,
     })
 }

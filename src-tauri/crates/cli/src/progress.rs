@@ -24,10 +24,7 @@ impl Watcher {
     /// From now on Ctrl+C asks the work to stop. Before, and the second time, it ends the process,
     /// which the books bear at any moment.
     pub fn catch_interrupt(&self) {
-        self.listening.call_once(|| {
-            let _ = flag::register_conditional_default(SIGINT, self.interrupted.clone())
-                .and_then(|_| flag::register(SIGINT, self.interrupted.clone()));
-        });
+        self.listening.call_once(|| drop(catch_once(SIGINT, &self.interrupted)));
     }
 
     pub fn show(&self, Progress { stage, done, total }: Progress) -> ControlFlow<()> {
@@ -65,4 +62,10 @@ impl Watcher {
             self.bar.finish_and_clear();
         }
     }
+}
+
+/// The signal sets the flag. Once that is set, the signal ends the process as it usually does.
+pub fn catch_once(signal: i32, caught: &Arc<AtomicBool>) -> std::io::Result<()> {
+    flag::register_conditional_default(signal, caught.clone())?;
+    flag::register(signal, caught.clone()).map(drop)
 }

@@ -8,6 +8,7 @@ pub mod import;
 pub mod ledger;
 mod lineage;
 mod periods;
+pub mod serve;
 pub mod setup;
 mod sources;
 pub mod tokens;
@@ -39,8 +40,8 @@ impl Desk {
     }
 }
 
-pub fn execute(Cli { books, command, .. }: Cli, out: Output) -> Result<Exit> {
-    let path = &books[0];
+pub fn execute(Cli { books: paths, command, .. }: Cli, out: Output) -> Result<Exit> {
+    let path = &paths[0];
     let books = match command {
         Command::Init { demo: true } => Books::init_demo(path, &Caller::logged_in()),
         Command::Init { demo: false } => Books::init(path, &Caller::logged_in()),
@@ -72,5 +73,6 @@ pub fn execute(Cli { books, command, .. }: Cli, out: Output) -> Result<Exit> {
         Command::Export(command) => export::execute(desk, command),
         Command::Log(paging) => lineage::log(desk, &paging),
         Command::Token(command) => tokens::execute(desk, command),
+        Command::Serve(options) => serve::execute(&paths, &options, out),
     }
 }

@@ -1,0 +1,11 @@
+//! The real `einmal` binary on real books. One test binary keeps linking cheap.
+
+#![cfg(unix)]
+#![expect(clippy::unwrap_used, reason = "helpers of tests fail by panicking too")]
+
+mod disturbed;
+mod example;
+mod importing;
+mod office;
+mod serving;
+mod shell;
