@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 
 use super::draft::{Delivery, Draft};
 use super::mapping::{Mapping, Role};
-use super::{Context, Field, Layout, ReadError, Rejection};
+use super::{Context, Field, Layout, ReadError, Rejection, Shape};
 use crate::table::{MAX_COLUMNS, number};
 
 pub(super) const BROKEN: &str = "holds an escape that is no character";
@@ -134,9 +134,7 @@ impl<'a> Objects<'a> {
             }
             (Outcome::Recognised, _) | (_, None) => {}
             (outcome, Some(_)) => match self.latest.question() {
-                Some(question)
-                    if self.latest.roles.contains(&Role::Ignored) && !self.is_repetition() =>
-                {
+                Some(question) if self.has_unknown_names() => {
                     if !matches!(outcome, Outcome::Unknown(_)) {
                         self.outcome = Outcome::Unknown(question);
                     }
@@ -149,12 +147,13 @@ impl<'a> Objects<'a> {
         }
     }
 
-    /// A key that is given twice is the row's fault, and no question of names.
-    fn is_repetition(&self) -> bool {
-        self.latest
-            .doubts
-            .iter()
-            .any(|doubt| doubt.candidates.windows(2).any(|pair| pair[0] == pair[1]))
+    /// A key that is absent or given twice is the row's fault, and no question of names.
+    fn has_unknown_names(&self) -> bool {
+        let Mapping { shape, roles, doubts, .. } = &*self.latest;
+        let mut pairs = doubts.iter().flat_map(|doubt| doubt.candidates.windows(2));
+        *shape == Shape::Einmal
+            && roles.contains(&Role::Ignored)
+            && pairs.all(|pair| pair[0] != pair[1])
     }
 
     /// A file in which no row has the keys of an event is a question, not a heap of rejections.

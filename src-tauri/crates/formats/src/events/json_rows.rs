@@ -49,13 +49,13 @@ impl<F: FnMut(Row, &str, u64) -> ControlFlow<()>> Rows<'_, '_, F> {
             self.text.advance(line.len());
             return Ok(flow);
         }
-        if let Some(start) = list_start(rest) {
+        let length = loose_row(rest);
+        if let Some(start) = list_start(&rest[..length]) {
             let is_wrapped = rest.starts_with('{');
             self.format = Format::Json;
             self.text.advance(start);
             return self.list(is_wrapped);
         }
-        let length = loose_row(rest);
         if length > line.len() {
             self.format = Format::Json;
         }
@@ -139,7 +139,8 @@ fn list_start(text: &str) -> Option<usize> {
     if let Some(items) = text.strip_prefix('[') {
         // A log's `[INFO] started` is a bad row, and no list.
         let is_json = |item: &str| serde_json::from_str::<serde::de::IgnoredAny>(item).is_ok();
-        let is_list = items.trim_start().starts_with(['{', ']']) || is_json(text);
+        let is_list =
+            matches!(items.trim_start().chars().next(), None | Some('{' | ']')) || is_json(text);
         return is_list.then(|| inside(items));
     }
     let mut rest = text.strip_prefix('{')?;
@@ -149,7 +150,7 @@ fn list_start(text: &str) -> Option<usize> {
         if let Some(items) = value.strip_prefix('[').filter(|_| LISTS.contains(&key)) {
             return Some(inside(items));
         }
-        if is_field(key) || value.starts_with(['{', '[']) && !value.contains(['}', ']']) {
+        if is_field(key) {
             return None;
         }
         rest = value[Brackets::default().end(value, true)?..].strip_prefix(',')?;

@@ -7,7 +7,7 @@ use ts_rs::TS;
 
 use super::mapping::{Mapping, Role};
 use super::{DateOrder, Field, NumberStyle, Shape};
-use crate::input::excerpt;
+use crate::input::{excerpt, quoted};
 use crate::table::MAX_COLUMNS;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -85,9 +85,6 @@ impl Layout {
 
     /// What was assumed or left out, in sentences. A clean file has none.
     pub fn notes(&self) -> Vec<String> {
-        let list = |names: &[String]| {
-            names.iter().map(|name| excerpt(name)).collect::<Vec<_>>().join(", ")
-        };
         let mut notes = Vec::new();
         let mut note = |applies: bool, note: &str| notes.extend(applies.then(|| note.to_owned()));
 
@@ -99,7 +96,7 @@ impl Layout {
             note(!encoding.starts_with("UTF"), &format!("The text was read as {encoding}."));
         }
         if let Some(sheet) = &self.sheet {
-            let others = list(&self.other_sheets);
+            let others = quoted(&self.other_sheets);
             note(
                 !others.is_empty(),
                 &format!("Only the sheet \"{sheet}\" was read, not {others}."),
@@ -112,7 +109,10 @@ impl Layout {
             let is_renamed = crate::table::plain_name(column) != field.name().replace('_', "");
             note(is_renamed, &format!("{} was read as {}.", excerpt(column), field.name()));
         }
-        note(!self.ignored.is_empty(), &format!("Not used for billing: {}.", list(&self.ignored)));
+        note(
+            !self.ignored.is_empty(),
+            &format!("Not used for billing: {}.", quoted(&self.ignored)),
+        );
         for line in &self.totals {
             note(true, &format!("Line {line} was skipped as a total."));
         }

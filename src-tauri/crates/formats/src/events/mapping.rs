@@ -114,7 +114,12 @@ impl Mapping {
     }
 
     fn lift(&mut self, field: Field, property: &str) {
-        match self.column(&Role::Property(property.into())) {
+        let role = Role::Property(property.into());
+        let candidates = self.names_of(|_, own| *own == role);
+        match self.column(&role) {
+            Some(_) if candidates.len() > 1 => {
+                self.doubts.push(Doubt { field: Some(field), candidates })
+            }
             Some(column) => self.roles[column] = Role::Field(field),
             None if self.roles.contains(&Role::Properties) => {
                 self.lifted.push((field, property.into()))

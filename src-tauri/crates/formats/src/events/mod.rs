@@ -157,5 +157,5 @@ pub fn extract(path: &Path, context: &Context, ordinals: &[u32]) -> Result<Extra
 }
 
 fn is_json(input: &Input) -> bool {
-    input.is_json() || (input.has_json_lines() && !input.starts_with(b"PK\x03\x04"))
+    !input.is_zip() && (input.opens_as_json() || input.has_json_lines())
 }

@@ -168,7 +168,7 @@ impl Shape {
             Self::CloudEvents
         } else if all(&["externalsubscriptionid", "code"]) {
             Self::Lago
-        } else if has("eventname") && has_payload {
+        } else if has("eventname") && has_payload && !has("customerid") && !has("accountid") {
             Self::Stripe
         } else if all(&["idempotencykey", "eventname"])
             && (has("customerid") || has("externalcustomerid"))

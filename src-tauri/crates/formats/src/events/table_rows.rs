@@ -9,7 +9,7 @@ use rust_decimal::Decimal;
 
 use super::draft::{Delivery, Draft};
 use super::mapping::{Doubt, Mapping, Role};
-use super::{Context, DateOrder, Field, Format, Layout, NumberStyle, ReadError, Row, json};
+use super::{Context, DateOrder, Field, Format, Layout, NumberStyle, ReadError, Row, Shape, json};
 use crate::table::time::Written;
 use crate::table::{Cell, Column, Kind, Readings, Record, Table, number};
 
@@ -67,7 +67,7 @@ pub(super) fn read(
 /// In a table with no quantity, any unknown column of numbers might be it, whatever its name.
 fn suspect_numbers(table: &Table, mapping: &mut Mapping) -> Result<(), ReadError> {
     let is_doubted = mapping.doubts.iter().any(|doubt| doubt.field == Some(Field::Quantity));
-    let is_peer = mapping.shape != super::Shape::Einmal && mapping.has_properties();
+    let is_peer = mapping.shape != Shape::Einmal && mapping.has_properties();
     if mapping.has(Field::Quantity) || is_doubted || is_peer {
         return Ok(());
     }
@@ -111,9 +111,7 @@ impl Rows<'_> {
                 // Cells that may have slipped are no evidence of a column's style.
                 _ if record.fault.is_some() && *role != Role::Field(Field::EventId) => {}
                 Role::Ignored => {}
-                Role::Field(Field::Quantity) => match number::is_shortened(text)
-                    && text.contains('E')
-                {
+                Role::Field(Field::Quantity) => match number::is_rounded(text) {
                     true => {
                         self.draft.refuse_value("quantity", text, "was rounded by a spreadsheet")
                     }
@@ -155,7 +153,7 @@ impl Rows<'_> {
         let is_id =
             name == "id" || ["_id", ".id", "Id", "ID"].iter().any(|end| name.ends_with(end));
         let is_spoilt = match cell.kind {
-            Kind::Text => number::is_shortened(&cell.text) && cell.text.contains('E'),
+            Kind::Text => number::is_rounded(&cell.text),
             Kind::Number => number::is_digits(&cell.text) && cell.text.len() > 15,
             Kind::Date => false,
             Kind::Error => true,

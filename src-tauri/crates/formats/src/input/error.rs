@@ -56,7 +56,7 @@ impl ReadError {
     }
 }
 
-fn quoted(names: &[String]) -> String {
+pub(crate) fn quoted(names: &[String]) -> String {
     names.iter().map(|name| excerpt(name)).collect::<Vec<_>>().join(", ")
 }
 

@@ -10,7 +10,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 pub use error::ReadError;
-pub(crate) use error::excerpt;
+pub(crate) use error::{excerpt, quoted};
 pub(crate) use text::{Text, first_line};
 
 /// The longest row, in bytes of UTF-8.
@@ -45,8 +45,12 @@ impl Input {
         self.pending.starts_with(magic)
     }
 
+    pub fn is_zip(&self) -> bool {
+        self.starts_with(b"PK\x03\x04")
+    }
+
     /// A table may begin with a bracket too, as in `[id],[account]`, so two characters count.
-    pub fn is_json(&self) -> bool {
+    pub fn opens_as_json(&self) -> bool {
         let mut marks = self.pending.iter().filter(|byte| byte.is_ascii_graphic());
         matches!((marks.next(), marks.next()), (Some(b'{'), _) | (Some(b'['), Some(b'{' | b']')))
     }

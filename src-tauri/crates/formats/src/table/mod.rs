@@ -77,7 +77,7 @@ impl Table {
         fit: impl Fn(&[String]) -> Fit,
     ) -> Result<Self, ReadError> {
         let input = Input::open(path)?;
-        let (body, header) = if input.starts_with(b"PK\x03\x04") {
+        let (body, header) = if input.is_zip() {
             let workbook = Box::new(Workbook::new(input)?);
             let (name, header) = workbook.find_header(sheet, &fit)?;
             (Body::Sheet { workbook, name }, header)

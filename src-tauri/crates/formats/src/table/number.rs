@@ -104,6 +104,12 @@ pub fn is_shortened(text: &str) -> bool {
         && read(&text[..text.len() - 4]).any()
 }
 
+/// Whether it is shortened, and so large that a spreadsheet does that unasked: from 12 digits on.
+#[inline]
+pub fn is_rounded(text: &str) -> bool {
+    is_shortened(text) && text.rsplit_once("E+").is_some_and(|(_, exponent)| exponent >= "11")
+}
+
 pub(crate) fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }

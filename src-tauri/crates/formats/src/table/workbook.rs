@@ -99,10 +99,11 @@ fn read_rows(
 ) -> Result<(), ReadError> {
     let mut reader = opened.worksheet_cells_reader(sheet).map_err(damaged)?;
     let last_line = u64::from(reader.dimensions().end.0) + 1;
+    let paddings: Vec<_> = reader.styles().iter().map(padding).collect();
     let (mut line, mut cells) = (0, Vec::new());
     loop {
-        let next = reader.next_cell().map_err(damaged)?;
-        let next_line = next.as_ref().map(|cell| u64::from(cell.get_position().0) + 1);
+        let next = reader.next_cell_with_style_id().map_err(damaged)?;
+        let next_line = next.as_ref().map(|(cell, _)| u64::from(cell.get_position().0) + 1);
         if next_line != Some(line) && !cells.is_empty() {
             let progress = size * line.min(last_line) / last_line;
             if each(&Record { line, cells: &cells, fault: None, progress, raw: None })?.is_break() {
@@ -110,9 +111,10 @@ fn read_rows(
             }
             cells.clear();
         }
-        let Some((next, next_line)) = next.zip(next_line) else { return Ok(()) };
+        let Some(((next, style), next_line)) = next.zip(next_line) else { return Ok(()) };
         line = next_line;
-        let (column, cell) = (next.get_position().1 as usize, cell(next.get_value()));
+        let column = next.get_position().1 as usize;
+        let cell = cell(next.get_value(), paddings.get(style).copied().unwrap_or(0));
         if cell.text.is_empty() {
             continue;
         }
@@ -126,14 +128,20 @@ fn read_rows(
     }
 }
 
-fn cell<'a>(value: &DataRef<'a>) -> Cell<'a> {
+/// The digits to which a format such as `00000` fills a number: its user sees 00042, not 42.
+fn padding(style: &calamine::Style) -> usize {
+    let code = style.number_format.as_ref().map_or("", |format| &format.format_code);
+    if code.len() <= 15 && code.bytes().all(|byte| byte == b'0') { code.len() } else { 0 }
+}
+
+fn cell<'a>(value: &DataRef<'a>, padding: usize) -> Cell<'a> {
     let (kind, text) = match value {
         DataRef::Empty => return Cell::default(),
         DataRef::SharedString(text) => return Cell::of_text(text),
         DataRef::String(text) => return Cell::of_text(text).into_owned(),
         DataRef::Bool(value) => (Kind::Text, value.to_string()),
         DataRef::Int(value) => (Kind::Number, value.to_string()),
-        DataRef::Float(value) => (Kind::Number, shown(*value)),
+        DataRef::Float(value) => (Kind::Number, shown(*value, padding)),
         DataRef::DateTime(value) => {
             date(value).map_or((Kind::Error, "#DATE".into()), |text| (Kind::Date, text))
         }
@@ -144,9 +152,9 @@ fn cell<'a>(value: &DataRef<'a>) -> Cell<'a> {
 }
 
 /// The 15 digits that a spreadsheet shows: 0.1 + 0.2 is 0.3.
-fn shown(value: f64) -> String {
+fn shown(value: f64, padding: usize) -> String {
     let rounded = (value.fract() != 0.0).then(|| number::exact(&format!("{value:.14e}"))).flatten();
-    rounded.map_or_else(|| value.to_string(), |rounded| rounded.normalize().to_string())
+    rounded.map_or_else(|| format!("{value:0padding$}"), |rounded| rounded.normalize().to_string())
 }
 
 fn date(value: &ExcelDateTime) -> Option<String> {
