@@ -1,0 +1,85 @@
+import { Text, TextInput } from "@mantine/core";
+import { type ReactNode, useState } from "react";
+import { act } from "@/backend/queries";
+import type { DocumentView, Failure, Finalize, Finalized } from "@/backend/types";
+import { ActionDialog, DialogButton } from "./actions";
+import { tell } from "./feedback";
+import { counted, day, money, readDay, typedDay } from "./format";
+import { kindName } from "./labels";
+import { useOverview } from "./overview";
+import { go } from "./route";
+
+type Props = {
+  title: string;
+  request: Finalize;
+  close: () => void;
+  onIssued?: () => void;
+  children: ReactNode;
+};
+
+export function IssueDialog({ title, request, close, onIssued, children }: Props) {
+  const { today } = useOverview();
+  const [typed, setTyped] = useState(typedDay(today));
+  const date = readDay(typed);
+
+  async function issue() {
+    const result = await act("finalize", { request: { ...request, date } });
+    const [first, ...others] = result.issued;
+    if (first === undefined) throw nothingIssued(result);
+    const issued = others.length > 0 ? counted(result.issued.length, "document") : first;
+    tell(`Issued ${issued}`, leftOver(result));
+    onIssued?.();
+  }
+
+  return (
+    <ActionDialog title={title} confirm="Issue" disabled={!date} run={issue} close={close}>
+      <Text>{children}</Text>
+      <Text c="dimmed">
+        Issuing gives the next number, writes the e-invoice and posts to the ledger. What is issued
+        can be corrected, but never changed or deleted.
+      </Text>
+      <TextInput
+        label="Issue date"
+        value={typed}
+        onChange={(event) => setTyped(event.target.value)}
+        description={date ? day(date) : `Write it like ${typedDay(today)}.`}
+        inputWrapperOrder={["label", "input", "description"]}
+        error={!date}
+      />
+    </ActionDialog>
+  );
+}
+
+/** Issues one draft, and then shows it. */
+export function IssueButton({ draft }: { draft: DocumentView }) {
+  const title = `Issue ${kindName(draft)}`;
+  const dialog = (close: () => void) => (
+    <IssueDialog
+      title={title}
+      request={{ draft: draft.id }}
+      close={close}
+      onIssued={() => go({ screen: "document", id: draft.id })}
+    >
+      To {draft.customer_name}, for <b>{money(draft.gross, draft.currency)}</b> gross
+      {draft.corrects && `, correcting ${draft.corrects}`}.
+    </IssueDialog>
+  );
+  return (
+    <DialogButton variant="filled" dialog={dialog}>
+      {title}…
+    </DialogButton>
+  );
+}
+
+function leftOver({ held, not_due }: Finalized): string {
+  const parts = [
+    held.length > 0 && `${counted(held.length, "draft is", "drafts are")} held.`,
+    not_due > 0 && `${counted(not_due, "draft is", "drafts are")} not yet due on that date.`,
+  ];
+  return parts.filter(Boolean).join(" ");
+}
+
+function nothingIssued(result: Finalized): Failure {
+  const why = [leftOver(result), result.held[0]?.reason].filter(Boolean);
+  return { code: "stale", message: ["Nothing was issued.", ...why].join(" ") };
+}
