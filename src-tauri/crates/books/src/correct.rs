@@ -1,11 +1,13 @@
 //! Manual credits and cancellations, and what a person can do with a draft.
 
+use einmal_billing::assess::Facts;
 use einmal_billing::decision::{Correction, Decision, Request};
 use einmal_billing::digest;
 use einmal_billing::draft::hold::{self, Hold};
 use einmal_billing::draft::{Draft, request};
 use einmal_billing::history::History;
 use einmal_billing::money::Money;
+use einmal_billing::rating::Owed;
 use serde::Deserialize;
 use ts_rs::TS;
 
@@ -13,6 +15,7 @@ use crate::audit::{self, Action};
 use crate::documents::{self, DocumentView};
 use crate::error::{self, Code, Error, Result};
 use crate::store::{Db, Json};
+use crate::survey::Reach;
 use crate::{Books, Caller, decisions};
 
 #[derive(Clone, Debug, Deserialize, TS)]
@@ -142,7 +145,10 @@ impl Books {
                     return Err(Error::new(Code::Stale, format!("The draft {id} is out of date."))
                         .next("Run its period again, and look at it once more."));
                 }
-                let decided = match decisions_on(&seen, action) {
+                let survey = self.survey(db, caller, Reach::Scopes(&scope))?;
+                let mut decided =
+                    survey.map(db, caller, &scope, |it| decisions_on(&seen, action, it))?;
+                let decided = match decided.remove(0) {
                     Err(_) if done_before => Vec::new(),
                     other => other?,
                 };
@@ -167,6 +173,7 @@ impl Books {
 fn decisions_on(
     Draft { document, holds, .. }: &Draft,
     action: DraftAction,
+    facts: &Facts,
 ) -> Result<Vec<Decision>> {
     let draft = document.id.clone();
     let refuse = |cause: &str| Err(Error::new(Code::InvalidRequest, cause));
@@ -181,12 +188,15 @@ fn decisions_on(
         }
         DraftAction::Waive => Ok(vec![Decision::Waive { draft, amounts: document.charges() }]),
         DraftAction::Offset => {
-            let offsets = document.charges().into_iter().filter_map(|(unit, charge)| {
-                let manual = holds.iter().find_map(|hold| match hold {
-                    Hold::ManualCredit { unit: held, amount } if *held == unit => Some(*amount),
-                    _ => None,
-                });
-                Some((unit, manual?.min(-charge)))
+            let (owed, mut history) = (facts.owed(), History::new(facts.issued, facts.decisions));
+            history.add_open_requests(facts.scope);
+            let offsets = holds.iter().filter_map(|hold| {
+                let Hold::ManualCredit { unit, amount: manual } = hold else { return None };
+                let priced: Money = owed.iter().filter(|it| it.unit == *unit).map(Owed::net).sum();
+                // The draft may have shrunk to what stands, so its amount is no measure. Offset
+                // all of the manual credit, less what would then be billed again.
+                let too_much = history.difference(unit, priced + *manual).max(Money::ZERO);
+                Some((unit.clone(), *manual - too_much))
             });
             let amounts: Vec<_> = offsets.collect();
             if amounts.is_empty() {

@@ -6,7 +6,7 @@ use einmal_billing::usage::Scope;
 
 use crate::audit::{self, Action};
 use crate::store::{Db, Json};
-use crate::{Caller, Result};
+use crate::{Caller, Result, usage};
 
 /// The key is unique, so nothing is decided twice. It is the subject of the audit entry.
 pub fn record(
@@ -40,10 +40,17 @@ pub fn of(db: &mut Db, scope: &Scope) -> Result<Vec<Decision>> {
 }
 
 /// Those of all scopes: a confirmed version may lie in another than the one it replaces.
+///
+/// A case lapses when its first version is withdrawn. The others then meet a new first version,
+/// and must be decided again.
 pub fn on_conflicts(db: &mut Db) -> Result<Vec<Ruling>> {
     let decisions = db.all("SELECT body FROM decisions WHERE kind = 'conflict' ORDER BY id", ())?;
+    let withdrawn = usage::withdrawn(db)?;
     let rulings = decisions.into_iter().filter_map(|Json(decision)| match decision {
-        Decision::Ruling(ruling) => Some(ruling),
+        Decision::Ruling(mut ruling) => {
+            ruling.cases.retain(|case| !withdrawn.contains(&case.kept.delivery));
+            Some(ruling)
+        }
         _ => None,
     });
     Ok(rulings.collect())

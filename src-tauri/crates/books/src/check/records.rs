@@ -34,12 +34,29 @@ pub fn events(db: &mut Db) -> Result<Check> {
     // An import that is under way has claimed keys for events that do not count yet.
     if keys < accepted || keys > accepted && !unfinished {
         findings.push(format!("{accepted} events were accepted, but {keys} keys are on file."));
+        findings.extend(deliveries_at_fault(db)?);
     }
     if folded != cached {
         findings.push(format!("{folded} events are to be billed, but runs see {cached}."));
     }
     Ok(Check::new("event_keys", "Every accepted event has its key, and is seen by runs", findings))
 }
+
+fn deliveries_at_fault(db: &mut Db) -> Result<impl Iterator<Item = String> + use<>> {
+    let sql = "SELECT id, name, CAST(SUM(events) AS BIGINT), CAST(SUM(keys) AS BIGINT)
+               FROM (SELECT delivery, events, 0 AS keys FROM batches
+                     WHERE delivery NOT IN (SELECT delivery FROM withdrawals)
+                     UNION ALL SELECT position >> 32, 0, COUNT(*) FROM event_keys GROUP BY 1) AS counted
+               JOIN deliveries ON id = delivery
+               WHERE id NOT IN (SELECT delivery FROM unfinished_imports)
+               GROUP BY id, name HAVING SUM(events) <> SUM(keys) ORDER BY id";
+    let rows = db.all::<(u32, String, u64, u64)>(sql, ())?.into_iter();
+    Ok(rows.map(|(id, name, events, keys)| {
+        format!("Delivery {id} ({name}) has {keys} of its {events} keys.")
+    }))
+}
+
+type DocumentRow = (String, String, Option<Vec<u8>>, Period, String, Money, Option<String>);
 
 /// Documents against their postings and charges, and against what the audit log holds of them.
 pub fn documents(db: &mut Db, setup: &Setup, period: Option<Period>) -> Result<[Check; 3]> {
@@ -50,12 +67,12 @@ pub fn documents(db: &mut Db, setup: &Setup, period: Option<Period>) -> Result<[
     for (number, month, Json(posting)) in db.all(sql, period)? {
         postings.entry(number).or_default().push((month, posting));
     }
-    let sql = "SELECT d.number, d.body, e.data,
+    let sql = "SELECT d.number, d.body, e.data, d.period, d.customer, d.net,
                       (SELECT MAX(digest) FROM audit_log WHERE subject = d.number AND action = 'issue')
                FROM documents d LEFT JOIN einvoices e USING (number)
                WHERE $1 IS NULL OR d.period = $1
                   OR d.number IN (SELECT number FROM postings WHERE month = $1) ORDER BY place";
-    let documents = db.all::<(String, String, Option<Vec<u8>>, Option<String>)>(sql, period)?;
+    let documents = db.all::<DocumentRow>(sql, period)?;
     let sql = "SELECT number, unit, net FROM charges WHERE number IN ({rows})";
     let charges =
         db.all_for::<(String, UnitKey, Money), _>(sql, documents.iter().map(|it| &it.0))?;
@@ -63,12 +80,16 @@ pub fn documents(db: &mut Db, setup: &Setup, period: Option<Period>) -> Result<[
         charges.into_iter().map(|(number, unit, net)| (number, (unit, net))).into_group_map();
 
     let (mut unposted, mut doubled, mut altered) = (Vec::new(), Vec::new(), Vec::new());
-    for (number, body, einvoice, sealed) in documents {
+    for (number, body, einvoice, filed_in, customer, net, sealed) in documents {
         let einvoice = einvoice.and_then(|data| blob::decompress(&data).ok());
         if einvoice.is_none() || einvoice.map(|xml| finalize::seal(&body, &xml)) != sealed {
             altered.push(format!("{number} or its e-invoice is not as it was issued."));
         }
         let issued: Issued = serde_json::from_str(&body)?;
+        let it = &issued.document;
+        if (filed_in, &customer, net) != (it.period, &it.customer, it.kind.signed(it.net())) {
+            altered.push(format!("{number} is filed under another period, customer or amount."));
+        }
         let charged = charges.remove(&number).into_iter().flatten().sorted();
         if charged.ne(issued.document.charges().into_iter().sorted()) {
             altered.push(format!("The charges of {number} differ from its lines."));

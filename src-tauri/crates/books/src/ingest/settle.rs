@@ -227,7 +227,7 @@ impl Settlement {
         let rows = blocks.map(|repeats| (events::block_of(repeats[0].0), batch, Packed(repeats)));
         db.execute_for("INSERT INTO repeats {rows}", rows)?;
         let rows = self.conflicts.iter().map(|&(original, row)| (original, self.at(row)));
-        db.execute_for("INSERT INTO conflicts {rows}", rows)?;
+        db.execute_for("INSERT OR IGNORE INTO conflicts {rows}", rows)?;
         self.save_adjustments(db, admission)?;
         self.reject_too_old(db)?;
         Ok(Published {

@@ -1,8 +1,10 @@
 //! Takes back a delivery that was imported by mistake.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use einmal_billing::usage::Position;
+use foldhash::HashSet;
 use itertools::Itertools;
 use roaring::RoaringBitmap;
 use serde::Serialize;
@@ -12,6 +14,7 @@ use super::keys::SortedKeys;
 use super::settle::Settlement;
 use crate::audit::{self, Action};
 use crate::error::{self, Error, Result};
+use crate::events::Records;
 use crate::store::{Db, Packed};
 use crate::{Books, Caller, events, usage};
 
@@ -76,8 +79,27 @@ fn turned_away_by(db: &mut Db, deliveries: &[u32]) -> Result<BTreeMap<u32, Roari
         {
             rows.extend(pack.into_iter().map(|(_, row)| Position { delivery, row }));
         }
+        rows.extend(repeats_of_versions(db, span)?);
     }
     let withdrawn = usage::withdrawn(db)?;
     let standing = rows.into_iter().filter(|at| !withdrawn.contains(&at.delivery));
     Ok(standing.map(|at| (at.delivery, at.row)).into_grouping_map().collect().into_iter().collect())
+}
+
+/// A confirmed version that came again is on file as a repeat of the first version.
+fn repeats_of_versions(db: &mut Db, span: Range<Position>) -> Result<Vec<Position>> {
+    let sql = "SELECT original, position FROM conflicts WHERE position >= $1 AND position < $2";
+    let versions: Vec<(Position, Position)> = db.all(sql, (span.start, span.end))?;
+    let originals = versions.iter().map(|(original, _)| *original).unique().collect_vec();
+    let repeats = events::repeats(db, &originals)?;
+    let records = Records::load(db, versions.iter().chain(&repeats).map(|(_, at)| *at))?;
+    let meaning = |&(original, at): &(Position, Position)| -> Result<(Position, u64)> {
+        Ok((original, records.event(at)?.checksum()))
+    };
+    let withdrawn: HashSet<_> = versions.iter().map(meaning).try_collect()?;
+    let mut rows = Vec::new();
+    for repeat in &repeats {
+        rows.extend(withdrawn.contains(&meaning(repeat)?).then_some(repeat.1));
+    }
+    Ok(rows)
 }
