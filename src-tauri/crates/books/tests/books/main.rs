@@ -1,0 +1,21 @@
+//! The books, tested through their use cases. Expected figures are worked out by hand from the
+//! billing rules, except in `shuffled`, where an independent model works them out.
+
+#![allow(clippy::unwrap_used, reason = "a test fails by panicking, in its helpers too")]
+
+mod adjustments;
+mod checks;
+mod conflicts;
+mod corrections;
+mod demo;
+mod events;
+mod files;
+mod guards;
+mod harness;
+mod issuing;
+mod lineage;
+mod month_end;
+mod prices;
+mod setup;
+mod shuffled;
+mod twins;
