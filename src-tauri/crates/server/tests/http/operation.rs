@@ -68,7 +68,10 @@ fn tls_needs_the_certificates_own_key_and_then_carries_events() {
     std::fs::write(&tls.key, own.signing_key.serialize_pem()).unwrap();
     let (_server, client) = company.serve(config);
     let roots = RootCerts::new_with_certs(&[Certificate::from_der(own.cert.der()).to_owned()]);
-    let trusting = TlsConfig::builder().root_certs(roots).build();
+    #[expect(deprecated, reason = "the provider that the server has")]
+    let ring = tokio_rustls::rustls::crypto::ring::default_provider();
+    let trusting = TlsConfig::builder().unversioned_rustls_crypto_provider(ring.into());
+    let trusting = trusting.root_certs(roots).build();
     let agent = ureq::Agent::config_builder().tls_config(trusting).proxy(None).build().new_agent();
     let send = |scheme: &str| {
         let request = agent.post(format!("{scheme}://{}/v1/events", client.address));
