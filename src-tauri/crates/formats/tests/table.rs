@@ -11,12 +11,8 @@ fn cells_come_back_as_the_csv_library_wrote_them() {
     let mut random = fastrand::Rng::with_seed(3);
     let pieces = ["a", "ü", "\"", ",", ";", "\t", " ", "1", "\n", "\r\n"];
     for separator in *b",;\t|" {
-        // Line breaks in one column only: rows of mostly breaks and separators are taken for
-        // the work of a stray quote.
-        let mut cell = |column: usize| {
-            let choice = pieces.len() - if column == 3 { 0 } else { 2 };
-            format!("<{}>", (0..3).map(|_| pieces[random.usize(..choice)]).collect::<String>())
-        };
+        let mut piece = |_| pieces[random.usize(..pieces.len())];
+        let mut cell = |_| format!("<{}>", (0..3).map(&mut piece).collect::<String>());
         let rows: Vec<Vec<String>> = (0..2000).map(|_| (0..8).map(&mut cell).collect()).collect();
         let file = tempfile::NamedTempFile::new().unwrap();
         let mut writer = csv::WriterBuilder::new().delimiter(separator).from_path(&file).unwrap();

@@ -8,9 +8,10 @@ use einmal_billing::Text;
 use einmal_billing::calendar::{Instant, YEARS};
 use einmal_billing::event::{DEFAULT_SOURCE, Event, Properties};
 use rust_decimal::{Decimal, dec};
+use unicode_normalization::UnicodeNormalization;
 
-use super::json::{self, Value};
 use super::mapping::{Mapping, Role};
+use super::members::{self, Value};
 use super::{Context, Field, Layout, Rejection, Shape};
 use crate::input::excerpt;
 use crate::table::time::{Placed, Written, Zone};
@@ -90,7 +91,7 @@ impl<'a> Draft<'a> {
             Field::SubAccount => &mut self.event.sub_account,
             Field::Corrects => self.event.corrects.insert(Text::default()),
         };
-        *slot = text.into();
+        *slot = composed(text);
     }
 
     fn tenant(&mut self, text: &str) {
@@ -170,7 +171,7 @@ impl<'a> Draft<'a> {
             "FALSE" | "False" | "FALSCH" => "false",
             text => text,
         };
-        self.properties.push((name.into(), text.into()));
+        self.properties.push((composed(name), composed(text)));
     }
 
     /// Takes the members of a JSON object or array as properties: `{"a": {"b": 1}}` is `a.b`.
@@ -179,12 +180,12 @@ impl<'a> Draft<'a> {
             return self
                 .refuse(Some("properties"), format!("properties nest over {MAX_NESTING} deep"));
         }
-        let Some(members) =
-            json::children(raw).filter(|_| depth > 0 || raw.starts_with('{') || raw == "[]")
+        let Some(children) =
+            members::children(raw).filter(|_| depth > 0 || raw.starts_with('{') || raw == "[]")
         else {
             return self.refuse_value("properties", raw, "is not a JSON object");
         };
-        for (key, raw) in members {
+        for (key, raw) in children {
             let name = if depth == 0 { Text::from(key) } else { format_compact!("{path}.{key}") };
             match Value::of(raw) {
                 _ if self.fault.is_some() => return,
@@ -197,7 +198,7 @@ impl<'a> Draft<'a> {
                     self.property(mapping, &name, &plain);
                 }
                 Value::Number | Value::Flag => self.property(mapping, &name, raw),
-                Value::Broken => self.refuse_value("properties", raw, json::BROKEN),
+                Value::Broken => self.refuse_value("properties", raw, members::BROKEN),
             }
         }
     }
@@ -342,6 +343,12 @@ fn adjustment_fault(event: &Event) -> Option<(Field, &'static str)> {
         )),
         _ => None,
     }
+}
+
+/// Some programs write `ü` as `u` and two dots.
+#[inline]
+fn composed(text: &str) -> Text {
+    if text.is_ascii() { text.into() } else { text.nfc().collect() }
 }
 
 #[inline]

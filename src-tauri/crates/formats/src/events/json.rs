@@ -1,51 +1,18 @@
-//! One JSON object as an event. Values are borrowed as written, so no number meets a float.
+//! One JSON object as an event.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::rc::Rc;
 
 use einmal_billing::event::Event;
-use serde::Deserialize;
-use serde::de::{Deserializer, MapAccess, Visitor};
-use serde_json::value::RawValue;
-use smallvec::SmallVec;
 
 use super::draft::{Delivery, Draft};
 use super::mapping::{Mapping, Role};
+use super::members::{BROKEN, Members, Value, children, read_members};
 use super::{Context, Field, Layout, ReadError, Rejection, Shape};
 use crate::table::{MAX_COLUMNS, number};
 
-pub(super) const BROKEN: &str = "holds an escape that is no character";
 const REMEMBERED_MAPPINGS: usize = 1000;
-
-/// An object's keys and raw values in their order, repeated keys too.
-pub(super) type Members<'a> = SmallVec<[(Cow<'a, str>, &'a str); 12]>;
-
-pub(super) enum Value<'a> {
-    /// Empty for `null`.
-    Text(Cow<'a, str>),
-    Number,
-    Flag,
-    Nested,
-    Broken,
-}
-
-impl<'a> Value<'a> {
-    #[inline]
-    pub fn of(raw: &'a str) -> Self {
-        match raw.as_bytes() {
-            [b'"', inner @ .., b'"'] if memchr::memchr(b'\\', inner).is_none() => {
-                Self::Text(raw[1..raw.len() - 1].into())
-            }
-            [b'"', ..] => serde_json::from_str(raw)
-                .map_or(Self::Broken, |text: String| Self::Text(text.into())),
-            [b'n', ..] => Self::Text("".into()),
-            [b't' | b'f', ..] => Self::Flag,
-            [b'{' | b'[', ..] => Self::Nested,
-            _ => Self::Number,
-        }
-    }
-}
 
 /// Reads the objects of one delivery.
 pub(super) struct Objects<'a> {
@@ -194,50 +161,6 @@ fn take(draft: &mut Draft, mapping: &Mapping, role: &Role, key: &str, raw: &str)
         (_, Value::Number) if !raw.contains(['.', 'e', 'E']) => draft.take(mapping, role, raw),
         _ => draft.refuse_value(name, raw, "is neither text nor a whole number"),
     }
-}
-
-/// The members of an object, or the items of an array under their positions.
-pub(super) fn children(raw: &str) -> Option<Members<'_>> {
-    if raw.starts_with('[') {
-        let items: Vec<&RawValue> = serde_json::from_str(raw).ok()?;
-        return Some(
-            items
-                .iter()
-                .enumerate()
-                .map(|(at, item)| (at.to_string().into(), item.get()))
-                .collect(),
-        );
-    }
-    let mut members = Members::new();
-    read_members(raw, &mut members).ok().map(|()| members)
-}
-
-#[inline]
-fn read_members<'a>(raw: &'a str, members: &mut Members<'a>) -> serde_json::Result<()> {
-    #[derive(Deserialize)]
-    struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
-
-    struct Collect<'a, 'm>(&'m mut Members<'a>);
-
-    impl<'a> Visitor<'a> for Collect<'a, '_> {
-        type Value = ();
-
-        fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-            f.write_str("an object")
-        }
-
-        #[inline]
-        fn visit_map<M: MapAccess<'a>>(self, mut map: M) -> Result<(), M::Error> {
-            while let Some((Key(key), value)) = map.next_entry::<Key, &RawValue>()? {
-                self.0.push((key, value.get()));
-            }
-            Ok(())
-        }
-    }
-
-    let mut json = serde_json::Deserializer::from_str(raw);
-    json.deserialize_map(Collect(members))?;
-    json.end()
 }
 
 #[cold]

@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use einmal_billing::event::Event;
 
 use super::json::{self, Objects};
-use super::{Format, ReadError, Rejection, Row, names};
+use super::{Format, ReadError, Rejection, Row, members, names};
 use crate::input::{MAX_ROW, Text, first_line};
 use crate::table::plain_name;
 
@@ -98,7 +98,7 @@ impl<F: FnMut(Row, &str, u64) -> ControlFlow<()>> Rows<'_, '_, F> {
             let rest = self.text.rest();
             let end = Brackets::default().end(rest, false).ok_or_else(unclosed)?;
             let others = format!("{{\"\":0{}", &rest[..=end]);
-            let others = json::children(&others).ok_or_else(unclosed)?;
+            let others = members::children(&others).ok_or_else(unclosed)?;
             if let Some((key, _)) = others.iter().find(|(key, _)| key == LISTS[0] || is_field(key))
             {
                 return Err(ReadError::Unrecognised(format!(

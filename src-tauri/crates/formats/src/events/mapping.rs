@@ -114,9 +114,9 @@ impl Mapping {
     }
 
     fn lift(&mut self, field: Field, property: &str) {
-        let role = Role::Property(property.into());
-        let candidates = self.names_of(|_, own| *own == role);
-        match self.column(&role) {
+        let is_it = |role: &Role| matches!(role, Role::Property(name) if name.eq_ignore_ascii_case(property));
+        let candidates = self.names_of(|_, role| is_it(role));
+        match self.roles.iter().position(is_it) {
             Some(_) if candidates.len() > 1 => {
                 self.doubts.push(Doubt { field: Some(field), candidates })
             }
@@ -192,7 +192,9 @@ impl Mapping {
 
     #[inline]
     pub fn lifted(&self, property: &str) -> Option<Field> {
-        self.lifted.iter().find_map(|(field, name)| (name == property).then_some(*field))
+        self.lifted
+            .iter()
+            .find_map(|(field, name)| name.eq_ignore_ascii_case(property).then_some(*field))
     }
 
     pub fn fit(&self) -> Fit {

@@ -8,6 +8,7 @@ mod json;
 mod json_rows;
 mod layout;
 mod mapping;
+mod members;
 mod names;
 mod table_rows;
 

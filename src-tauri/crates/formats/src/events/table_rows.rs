@@ -9,7 +9,9 @@ use rust_decimal::Decimal;
 
 use super::draft::{Delivery, Draft};
 use super::mapping::{Doubt, Mapping, Role};
-use super::{Context, DateOrder, Field, Format, Layout, NumberStyle, ReadError, Row, Shape, json};
+use super::{
+    Context, DateOrder, Field, Format, Layout, NumberStyle, ReadError, Row, Shape, members,
+};
 use crate::table::time::Written;
 use crate::table::{Cell, Column, Kind, Readings, Record, Table, number};
 
@@ -160,7 +162,7 @@ impl Rows<'_> {
         };
         if is_id || is_spoilt {
             self.id(role, header, cell);
-        } else if cell.text.starts_with(['{', '[']) && json::children(&cell.text).is_some() {
+        } else if cell.text.starts_with(['{', '[']) && members::children(&cell.text).is_some() {
             self.draft.nested(self.mapping, name, &cell.text, 1);
         } else {
             match self.numbers[at].read(self.table, record, styled_number)? {
@@ -179,7 +181,11 @@ fn styled_number(cell: &Cell) -> Readings<NumberStyle, Decimal> {
         text.trim_start_matches('-').as_bytes(),
         [b'1'..=b'9', ..] | [b'0', b'.' | b',', ..]
     );
-    let has_marks = || text.contains(['.', ',']) || text.contains("e-") || text.contains("E-");
+    let has_marks = || {
+        text.contains(['.', ',', '\u{a0}', '\u{202f}', '\'', '’'])
+            || text.contains("e-")
+            || text.contains("E-")
+    };
     let is_address = || text.parse::<Ipv4Addr>().is_ok();
     match cell.kind == Kind::Text
         && !is_code

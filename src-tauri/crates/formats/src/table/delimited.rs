@@ -128,13 +128,18 @@ fn split<'a>(
         }
         at += 1;
     }
-    // Two stray quotes make one well-formed cell of all the rows between them.
     let row = &text[..line_end];
-    let is_whole_row = |line: &&str| Some(line.split(char::from(separator)).count()) >= width;
-    if lines > 1 && width.is_some() && row.lines().filter(is_whole_row).count() > 1 {
-        return Err(OPEN_QUOTE);
+    match width {
+        Some(width) if lines > 1 && swallows_rows(row, cells, separator, width) => Err(OPEN_QUOTE),
+        _ => Ok(row),
     }
-    Ok(row)
+}
+
+/// Two stray quotes make one well-formed cell of all the rows between them.
+fn swallows_rows(row: &str, cells: &[Cell], separator: u8, width: usize) -> bool {
+    let is_row = |text: &str| text.split(char::from(separator)).count() >= width;
+    row.lines().filter(|line| is_row(line)).count() > 1
+        && (cells.len() != width || cells.iter().any(|cell| is_row(&cell.text)))
 }
 
 /// The cell that begins after an opening quote, and its length with the closing one.

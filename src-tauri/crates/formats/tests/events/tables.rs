@@ -99,6 +99,7 @@ fn properties_are_respelled_only_where_they_are_numbers() {
         values("x", &written),
         ["1234", "1.5", "007", "192.168.100.200", "1.2.3", "1,2,3", "true", "0.001"]
     );
+    assert_eq!(values("x", &["1\u{a0}250", "Ko\u{308}ln"]), ["1250", "Köln"]);
     assert_eq!(values("user_id", &["1.234", "1,5"]), ["1.234", "1,5"]);
     assert_eq!(refused(column("properties.x", &["1.234"])).code(), "ambiguous_numbers");
 }
@@ -127,6 +128,12 @@ fn a_column_that_might_be_the_id_or_quantity_is_asked_about() {
         "missing_columns"
     );
     assert_eq!(refused(GOOD.repeat(3)).code(), "missing_columns");
+}
+
+#[test]
+fn a_warehouse_may_write_another_systems_headers_in_capitals() {
+    let file = String::from_utf8(sample("stripe.csv")).unwrap().to_uppercase();
+    assert_eq!(read(file).quantities(), ["250", "1234.5", "12000", "1.234"]);
 }
 
 #[test]
