@@ -4,6 +4,7 @@ const small = { defaultProps: { size: "xs" } };
 
 export const theme = createTheme({
   fontFamily: "'Inter Variable', system-ui, sans-serif",
+  fontFamilyMonospace: "ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace",
   fontSizes: { xs: "13px", sm: "13px", md: "13px", lg: "15px", xl: "20px" },
   headings: {
     fontWeight: "600",
@@ -34,7 +35,13 @@ export const theme = createTheme({
     Button: { defaultProps: { size: "xs", variant: "default", fw: 500 } },
     Checkbox: small,
     Modal: {
-      defaultProps: { lockScroll: false, size: 480, padding: "lg", yOffset: "14vh" },
+      defaultProps: {
+        lockScroll: false,
+        size: 480,
+        padding: "lg",
+        yOffset: "14vh",
+        overlayProps: { backgroundOpacity: 0.35 },
+      },
       styles: { title: { fontWeight: 600, fontSize: 15 } },
     },
     NativeSelect: small,

@@ -36,12 +36,15 @@ export function useAutoRun(needsRun: boolean): void {
 
   useEffect(() => {
     if (!needsRun || working) return;
-    const timer = setTimeout(async () => {
-      setNotBefore(Date.now() + RUN_PAUSE_MS);
-      await act("run", { period: null }).catch(complain);
-      // The pause counts from the run's end, unless an import has lifted it meanwhile.
-      setNotBefore((time) => time && Date.now() + RUN_PAUSE_MS);
-    }, notBefore - Date.now());
+    const timer = setTimeout(
+      async () => {
+        setNotBefore(Date.now() + RUN_PAUSE_MS);
+        await act("run", { period: null }).catch(complain);
+        // The pause counts from the run's end, unless an import has lifted it meanwhile.
+        setNotBefore((time) => time && Date.now() + RUN_PAUSE_MS);
+      },
+      Math.max(notBefore - Date.now(), 0),
+    );
     return () => clearTimeout(timer);
   }, [needsRun, working, notBefore]);
 }

@@ -70,7 +70,9 @@ function Summary({ customer_name, at_stake, kind, period, status }: Alert) {
         <Text fw={600} truncate>
           {customer_name}
         </Text>
-        <Text fw={600}>{euros(at_stake)}</Text>
+        <Text className="figures" fw={600}>
+          {euros(at_stake)}
+        </Text>
       </Group>
       <Text c="dimmed">{ALERT_KINDS[kind]}</Text>
       <Group justify="space-between">

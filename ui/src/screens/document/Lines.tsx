@@ -52,7 +52,7 @@ export function Lines({ document }: { document: DocumentView }) {
   return (
     <Section title="Lines">
       <Table columns={columns} rows={lines} />
-      <Stack gap={4} w={280} ml="auto" pr={13}>
+      <Stack className="figures" gap={4} w={280} ml="auto" pr={13}>
         {total("Net", document.net)}
         {vat.map(({ tax, amount }) => total(TAX_CASES[tax.case](tax.rate), amount))}
         {total("Gross", document.gross, 600)}

@@ -8,7 +8,7 @@ import type { Trace } from "@/backend/types";
 import { Link } from "@/shared/links";
 import { type Lineage, lineageOf, type Step } from "./steps";
 
-const SIZE = { width: 150, height: 68 };
+const SIZE = { width: 164, height: 68 };
 const FIT = { padding: 0.03, maxZoom: 1 };
 const NODE_TYPES = { step: StepCard };
 
@@ -46,7 +46,7 @@ function layOut({ steps, paths }: Lineage) {
   const graph = new dagre.graphlib.Graph().setGraph({ rankdir: "LR", nodesep: 16, ranksep: 24 });
   for (const id of steps.keys()) graph.setNode(id, { ...SIZE });
   for (const { from, to, label } of paths.values()) {
-    graph.setEdge(from, to, { width: label ? 80 : 0, labelpos: "c" });
+    graph.setEdge(from, to, label ? { width: 80, height: 16, labelpos: "c" } : {});
   }
   dagre.layout(graph);
   const nodes = [...steps].map(([id, data]): Node<Step> => {
