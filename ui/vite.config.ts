@@ -7,5 +7,5 @@ export default defineConfig({
   server: { strictPort: true },
   // The content security policy allows no fonts as data URLs.
   build: { assetsInlineLimit: 0, chunkSizeWarningLimit: 1000 },
-  test: { fileParallelism: false, testTimeout: 240_000, hookTimeout: 60_000 },
+  test: { maxWorkers: 2, testTimeout: 240_000, hookTimeout: 60_000 },
 });

@@ -102,17 +102,25 @@ export class App {
     const xdotool = (...args: string[]) => this.display.run("xdotool", ...args);
     const find = () => xdotool("search", "--onlyvisible", "--name", `^${title}`);
     const dialog = (await retried(find)).trim();
-    await xdotool("windowfocus", "--sync", dialog, "key", "ctrl+l", "ctrl+a");
-    await xdotool("type", "--delay", "4", path);
-    // The dialog ignores the key until it has looked the path up.
-    const isGone = () =>
-      xdotool("key", "Return", "sleep", "0.2")
-        .then(find)
-        .then(
-          () => false,
-          () => true,
-        );
-    await eventually(isGone).toBe(true);
+    await xdotool(
+      "windowfocus",
+      "--sync",
+      dialog,
+      "key",
+      "alt+Home",
+      "sleep",
+      "0.3",
+      "key",
+      "ctrl+l",
+    );
+    const isOpen = () => find().then(Boolean, () => false);
+    // The dialog completes paths as they are typed, and ignores Return until it has looked them up.
+    await retried(async () => {
+      if (!(await isOpen())) return;
+      await xdotool("key", "ctrl+a", "type", "--delay", "2", path);
+      const accept = () => xdotool("sleep", "0.2", "key", "Return", "sleep", "0.1").then(isOpen);
+      await expect.poll(accept, { timeout: 4000 }).toBe(false);
+    });
   }
 
   /** Taken from the screen, since WebDriver's own can wait for ever on a page that is still. */

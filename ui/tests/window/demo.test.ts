@@ -65,7 +65,7 @@ test("one case is decided alone, and the drafts are worked by hand", async () =>
   await app.click("Draft the cancellation");
   await app.sees("has a credit note waiting to be issued");
   await app.confirm("Not now");
-  await app.clickInRow("Ready", "Draft");
+  await app.clickInRow("Held", "Draft");
   await app.click("Discard");
   await app.type("Reason", "Not agreed");
   await app.confirm("Discard");
