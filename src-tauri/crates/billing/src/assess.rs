@@ -7,13 +7,16 @@ use itertools::Itertools;
 
 use crate::alert::diagnosis::Diagnosis;
 use crate::alert::{AlertKind, Case, Finding};
-use crate::decision::Decision;
-use crate::document::{DocumentKind, Issued};
-use crate::draft::{self, Draft, hold};
+use crate::decision::{Decision, Ruling};
+use crate::document::{Basis, DocumentKind, Issued};
+use crate::draft::due::Due;
+use crate::draft::{Draft, Drafter, hold};
 use crate::history::History;
-use crate::money::Money;
-use crate::rating::{Gap, Owed, Rater, Unassigned};
-use crate::setup::Setup;
+use crate::money::{Currency, Money};
+use crate::rating::aggregate::in_time;
+use crate::rating::overlap::Pair;
+use crate::rating::{Gap, Levels, Owed, Rater, Unassigned};
+use crate::setup::{Aggregation, Setup};
 use crate::usage::amend::{Amended, Amendments, Dispute};
 use crate::usage::tally::{Adjusted, Counted, Tally};
 use crate::usage::twins::{self, Twins};
@@ -29,11 +32,15 @@ pub struct Facts<'a> {
     pub decisions: &'a [Decision],
     /// Oldest first.
     pub issued: &'a [Issued],
+    pub carried: Levels,
+    /// The customer's decisions on overlaps, in this period and those before.
+    pub overlaps: Vec<&'a Ruling>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Assessment {
     pub owed: Vec<Owed>,
+    pub currency: Currency,
     pub findings: Vec<Finding>,
     pub drafts: Vec<Draft>,
     pub unassigned: Vec<Unassigned>,
@@ -48,13 +55,15 @@ impl Facts<'_> {
         let assessor = Assessor::new(self);
         let adjusted = by_metric(&self.amendments.amended);
         let tallies = assessor.tallies(&adjusted);
-        let owed = assessor.rater.owed(&tallies);
+        let mut owed = assessor.owed(&tallies);
+        assessor.add_statements(&mut owed, &tallies);
         let mut findings = assessor.findings(&tallies, &owed, |_| true);
-        findings.retain(|it| it.kind == AlertKind::Conflict || !it.at_stake.is_zero());
+        findings.retain(|it| it.kind != AlertKind::TwinEvents || !it.at_stake.is_zero());
         Assessment {
             drafts: assessor.drafts(&owed, &findings),
             unassigned: assessor.unassigned(&tallies, &adjusted),
             below_zero: tallies.values().flat_map(|tally| tally.below_zero.clone()).collect(),
+            currency: self.drafter().currency(&assessor.history),
             owed,
             findings,
         }
@@ -62,7 +71,24 @@ impl Facts<'_> {
 
     pub fn owed(&self) -> Vec<Owed> {
         let assessor = Assessor::new(self);
-        assessor.rater.owed(&assessor.tallies(&by_metric(&self.amendments.amended)))
+        assessor.owed(&assessor.tallies(&by_metric(&self.amendments.amended)))
+    }
+
+    pub fn drafter(&self) -> Drafter<'_> {
+        Drafter { setup: self.setup, scope: self.scope }
+    }
+
+    /// The last reading of each time-weighted metric that has one, for the next period to start from.
+    pub fn closing_levels(&self) -> Levels {
+        let (assessor, adjusted) = (Assessor::new(self), by_metric(&self.amendments.amended));
+        let levels = assessor.tallies(&adjusted).into_iter().filter_map(|(code, tally)| {
+            self.setup
+                .metrics
+                .get(code)
+                .filter(|it| it.aggregation == Aggregation::TimeWeighted)?;
+            tally.counted.iter().map(in_time).max().map(|(_, level, _)| (code.into(), level))
+        });
+        levels.collect()
     }
 
     /// The positions of the metric's events that count.
@@ -77,7 +103,7 @@ impl Facts<'_> {
         let assessor = Assessor::new(self);
         let adjusted = by_metric(&self.amendments.amended);
         let tallies = assessor.tallies(&adjusted);
-        assessor.findings(&tallies, &assessor.rater.owed(&tallies), chosen)
+        assessor.findings(&tallies, &assessor.owed(&tallies), chosen)
     }
 }
 
@@ -98,7 +124,7 @@ struct Assessor<'a> {
 impl<'a> Assessor<'a> {
     fn new(facts: &'a Facts) -> Self {
         let history = History::new(facts.issued, facts.decisions);
-        Self { facts, rater: Rater::new(facts.setup, facts.scope), history }
+        Self { facts, rater: Rater::new(facts.setup, facts.scope, &facts.carried), history }
     }
 
     fn metrics<'t>(
@@ -133,8 +159,40 @@ impl<'a> Assessor<'a> {
         rulings.flat_map(|ruling| &ruling.cases).collect()
     }
 
+    fn decided_pairs(&self, fits: fn(&Ruling) -> bool) -> Vec<&'a Pair> {
+        let rulings = self.facts.overlaps.iter().filter(|ruling| fits(ruling));
+        rulings.filter_map(|ruling| ruling.pair.as_ref()).collect()
+    }
+
+    fn owed(&self, tallies: &Tallies) -> Vec<Owed> {
+        self.rater.owed(tallies, &self.decided_pairs(Ruling::is_confirmed))
+    }
+
+    fn add_statements(&self, units: &mut [Owed], tallies: &Tallies) {
+        for owed in units {
+            let Some(metric) = owed.unit.metric().and_then(|it| self.facts.setup.metrics.get(&it))
+            else {
+                continue;
+            };
+            let events = tallies.get(metric.code.as_str()).map_or(&[][..], |it| &it.counted);
+            let amended =
+                self.facts.amendments.amended.iter().filter(|it| it.event.metric == metric.code);
+            let conflicts = self.history.rulings().filter(|it| {
+                it.kind == AlertKind::Conflict && it.metric == metric.code && it.is_confirmed()
+            });
+            let basis = Basis {
+                events: events.len(),
+                corrections: amended.map(|it| it.adjustments.len()).sum::<usize>()
+                    + conflicts.count(),
+                confirmed_twins: self.decided_twins(&metric.code, true).len(),
+            };
+            owed.statement = self.rater.statement(metric, owed, events, basis);
+        }
+    }
+
     fn bill(&self, owed: &[Owed]) -> Money {
-        owed.iter().map(|owed| self.history.after_concessions(&owed.unit, owed.net())).sum()
+        let dues = Due::all(owed, &self.history).into_iter();
+        dues.map(|due| self.history.after_concessions(&due.owed.unit, due.priced)).sum()
     }
 
     fn findings(
@@ -144,7 +202,12 @@ impl<'a> Assessor<'a> {
         chosen: impl Fn(&Case) -> bool,
     ) -> Vec<Finding> {
         let bill = self.bill(owed);
-        [self.conflicts(bill, &chosen), self.twins(tallies, bill, &chosen)].concat()
+        [
+            self.conflicts(bill, &chosen),
+            self.twins(tallies, bill, &chosen),
+            self.overlaps(tallies, owed, bill),
+        ]
+        .concat()
     }
 
     fn conflicts(&self, bill: Money, chosen: impl Fn(&Case) -> bool) -> Vec<Finding> {
@@ -158,7 +221,7 @@ impl<'a> Assessor<'a> {
             let untouched = amended.iter().filter(|event| !touched.contains(&event.position));
             let replaced = if_confirmed.iter().filter(|event| touched.contains(&event.position));
             let adjusted = by_metric(untouched.chain(replaced));
-            let at_stake = bill - self.bill(&self.rater.owed(&self.tallies(&adjusted)));
+            let at_stake = bill - self.bill(&self.owed(&self.tallies(&adjusted)));
             let cases = disputes.iter().map(|dispute| dispute.case.clone()).collect();
             let diagnosis = Diagnosis::of_conflicts(&disputes);
             self.finding(AlertKind::Conflict, metric, at_stake, diagnosis, cases)
@@ -192,9 +255,26 @@ impl<'a> Assessor<'a> {
             }
             let mut merged = tallies.clone();
             merged.get_mut(code)?.merge(&cases.iter().collect_vec());
-            let at_stake = bill - self.bill(&self.rater.owed(&merged));
+            let at_stake = bill - self.bill(&self.owed(&merged));
             let diagnosis = Diagnosis::of_twins(&groups);
             Some(self.finding(AlertKind::TwinEvents, code, at_stake, diagnosis, cases))
+        });
+        findings.collect()
+    }
+
+    fn overlaps(&self, tallies: &Tallies, owed: &[Owed], bill: Money) -> Vec<Finding> {
+        let overlaps = self.rater.overlaps(owed, &self.decided_pairs(|_| true)).into_iter();
+        let findings = overlaps.map(|overlap| {
+            let settled = [self.decided_pairs(Ruling::is_confirmed), vec![&overlap.pair]].concat();
+            Finding {
+                id: digest::id("alert", &(self.facts.scope, &overlap.pair)),
+                kind: AlertKind::Overlap,
+                metric: overlap.shared.first().map(|it| it.item.clone()).unwrap_or_default(),
+                at_stake: bill - self.bill(&self.rater.owed(tallies, &settled)),
+                diagnosis: Diagnosis::of_overlap(&overlap),
+                cases: Vec::new(),
+                overlap: Some(overlap),
+            }
         });
         findings.collect()
     }
@@ -210,14 +290,17 @@ impl<'a> Assessor<'a> {
     ) -> Finding {
         let decided = self.history.rulings().filter(|it| it.kind == kind && it.metric == metric);
         let id = digest::id("alert", &(self.facts.scope, kind, metric, decided.count()));
-        Finding { id, kind, metric: metric.to_owned(), at_stake, diagnosis, cases }
+        Finding { id, kind, metric: metric.to_owned(), at_stake, diagnosis, cases, overlap: None }
     }
 
     fn drafts(&self, owed: &[Owed], findings: &[Finding]) -> Vec<Draft> {
-        let pending = draft::documents(self.facts.scope, owed, &self.history);
+        let pending = self.facts.drafter().documents(owed, &self.history);
         let history = History { pending, ..self.history.clone() };
         let drafts = history.pending.iter().map(|document| Draft {
-            due_at: (document.kind == DocumentKind::Invoice).then(|| self.rater.invoice_due_at()),
+            due_at: match document.kind {
+                DocumentKind::Invoice => Some(self.rater.invoice_due_at()),
+                _ => document.advance_day().map(|day| self.facts.setup.calendar().start_of(day)),
+            },
             holds: hold::holds(document, findings, self.facts.setup, &history),
             document: document.clone(),
         });

@@ -98,6 +98,30 @@ pub struct Days {
 }
 
 impl Days {
+    pub fn open_ended(first_day: Day, last_day: Option<Day>) -> Self {
+        Self { first_day, last_day: last_day.unwrap_or(Day::MAX) }
+    }
+
+    pub fn shared_with(self, other: Self) -> Option<Self> {
+        let first_day = self.first_day.max(other.first_day);
+        let last_day = self.last_day.min(other.last_day);
+        (first_day <= last_day).then_some(Self { first_day, last_day })
+    }
+
+    /// What is left of these days once the others are taken out.
+    pub fn without(self, others: impl IntoIterator<Item = Self>) -> Vec<Self> {
+        others.into_iter().fold(vec![self], |rest, other| {
+            let before =
+                other.first_day.pred_opt().map(|last_day| Self { first_day: Day::MIN, last_day });
+            let after =
+                other.last_day.succ_opt().map(|first_day| Self::open_ended(first_day, None));
+            let sides = |days: Self| {
+                before.into_iter().chain(after).filter_map(move |it| days.shared_with(it))
+            };
+            rest.into_iter().flat_map(sides).collect()
+        })
+    }
+
     pub fn count(self) -> i64 {
         (self.last_day - self.first_day).num_days() + 1
     }
@@ -157,6 +181,12 @@ impl Calendar {
             .map(|half_hours| midnight + TimeDelta::minutes(30 * half_hours))
             .find_map(|time| self.0.from_local_datetime(&time).earliest())
             .map_or(midnight.and_utc(), |start| start.to_utc())
+    }
+
+    /// When each of the days starts, and last when the day after them does.
+    pub fn day_starts(self, days: Days) -> Vec<Instant> {
+        let days = days.first_day.iter_days().take(days.count() as usize + 1);
+        days.map(|day| self.start_of(day)).collect()
     }
 
     /// The half-open window of instants that the days cover.

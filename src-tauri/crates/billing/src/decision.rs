@@ -1,10 +1,12 @@
 //! What people decided. Like events, decisions are only ever added.
 
+use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::alert::{AlertKind, Case, Cause};
 use crate::money::Money;
+use crate::rating::overlap::Pair;
 use crate::unit::UnitKey;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,6 +33,11 @@ pub enum Decision {
         draft: String,
         amounts: Vec<(UnitKey, Money)>,
     },
+    /// Marks an invoice as disputed or, with no note, as no longer so.
+    Dispute {
+        invoice: String,
+        note: Option<String>,
+    },
 }
 
 /// The decision on an alert.
@@ -41,6 +48,8 @@ pub struct Ruling {
     pub metric: String,
     pub verdict: Verdict,
     pub cases: Vec<Case>,
+    /// For an overlap.
+    pub pair: Option<Pair>,
 }
 
 impl Ruling {
@@ -64,12 +73,29 @@ pub struct Request {
     pub key: String,
     pub invoice: String,
     pub reason: String,
+    pub cause: Option<Cause>,
     pub correction: Correction,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Correction {
-    Credit { line: usize, amount: Money },
+    /// On one line, counted from 1, or on the whole invoice.
+    Credit { line: Option<usize>, extent: Extent },
+    /// With reissue it frees the units, and the next run drafts a new invoice.
     Cancel { reissue: bool },
+}
+
+/// How much is credited.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Extent {
+    /// All that still stands.
+    Rest,
+    /// At the line's price.
+    Quantity(#[ts(type = "string")] Decimal),
+    /// Net.
+    Amount(Money),
+    /// Of what was billed.
+    Percent(#[ts(type = "string")] Decimal),
 }

@@ -6,15 +6,19 @@ use ts_rs::TS;
 
 use crate::calendar::{Day, Days, Period};
 use crate::money::{Currency, Money, Rate};
-use crate::party::{Buyer, Issuer};
+use crate::party::{Buyer, DirectDebit, Issuer};
+use crate::setup::Aggregation;
 use crate::tax::Tax;
 use crate::unit::UnitKey;
 use crate::usage::Scope;
+use crate::wording::Language;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum DocumentKind {
     Invoice,
+    /// Fees that are billed before their days.
+    Advance,
     FollowUp,
     CreditNote,
     Cancellation,
@@ -30,16 +34,6 @@ impl DocumentKind {
     pub fn signed(self, amount: Money) -> Money {
         if self.is_credit() { -amount } else { amount }
     }
-
-    /// Never "Gutschrift": in § 14 UStG that word means self-billing.
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Invoice => "Rechnung",
-            Self::FollowUp => "Nachberechnung",
-            Self::CreditNote => "Rechnungskorrektur",
-            Self::Cancellation => "Stornorechnung",
-        }
-    }
 }
 
 /// What a document says, whether it is still a draft or issued.
@@ -50,6 +44,10 @@ pub struct Document {
     pub customer: String,
     pub period: Period,
     pub currency: Currency,
+    /// How much of the currency one euro buys. None on a draft that is held for the lack of it.
+    pub per_euro: Option<Decimal>,
+    pub language: Language,
+    pub order_number: Option<String>,
     pub corrects: Option<Reference>,
     /// It gives up what was owed, so no run bills that again.
     pub concession: bool,
@@ -57,6 +55,8 @@ pub struct Document {
     pub reason: Option<String>,
     pub lines: Vec<Line>,
     pub vat: Vec<VatShare>,
+    /// For each usage unit on a line, unless a person asked for the document.
+    pub statements: Vec<Statement>,
 }
 
 impl Document {
@@ -74,6 +74,18 @@ impl Document {
 
     pub fn gross(&self) -> Money {
         self.net() + self.tax()
+    }
+
+    pub fn net_in_euros(&self) -> Money {
+        self.vat.iter().map(|share| share.net_in_euros).sum()
+    }
+
+    pub fn tax_in_euros(&self) -> Money {
+        self.vat.iter().map(|share| share.amount_in_euros).sum()
+    }
+
+    pub fn title(&self) -> &'static str {
+        self.language.title(self.kind)
     }
 
     /// The days of supply, over all lines.
@@ -95,8 +107,9 @@ pub struct Line {
     pub unit: UnitKey,
     /// The slice and tier of the unit, so that a later difference finds its line.
     pub part: String,
-    /// The code of the metric or fee.
+    /// The code of the metric, fee or one-off, or `minimum`.
     pub item: String,
+    pub contract: Option<String>,
     pub name: String,
     pub note: Option<String>,
     pub days: Days,
@@ -115,6 +128,8 @@ pub enum Measure {
     Units,
     Days,
     Months,
+    Quarters,
+    Years,
     LumpSum,
 }
 
@@ -124,6 +139,30 @@ pub struct VatShare {
     pub tax: Tax,
     pub net: Money,
     pub amount: Money,
+    pub net_in_euros: Money,
+    pub amount_in_euros: Money,
+}
+
+/// The usage behind a unit, as it stood when the document was drafted.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Statement {
+    pub unit: UnitKey,
+    pub name: String,
+    pub aggregation: Aggregation,
+    pub total: Decimal,
+    pub first_day: Day,
+    /// From `first_day` on, each day aggregated by itself.
+    pub daily: Vec<Decimal>,
+    pub basis: Basis,
+}
+
+/// How much stood behind a statement. Two of them tell why a unit's price has changed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Basis {
+    pub events: usize,
+    /// Adjustments and confirmed conflicts.
+    pub corrections: usize,
+    pub confirmed_twins: usize,
 }
 
 /// A document with its number, frozen with everything that its e-invoice says.
@@ -137,6 +176,8 @@ pub struct Issued {
     pub due_on: Option<Day>,
     pub seller: Issuer,
     pub buyer: Buyer,
+    /// Without one, the buyer pays by transfer. Corrections have none.
+    pub direct_debit: Option<DirectDebit>,
 }
 
 impl Issued {

@@ -90,8 +90,7 @@ impl<'a> History<'a> {
 
     /// Whether the period has its invoice. A cancellation with reissue takes it away.
     pub fn is_invoiced(&self) -> bool {
-        let mut invoices = self.issued.iter().filter(|i| i.document.kind == DocumentKind::Invoice);
-        invoices.any(|invoice| self.cancellation(&invoice.number).is_none_or(|c| c.concession))
+        self.last_charge(|document| document.kind == DocumentKind::Invoice).is_some()
     }
 
     /// The lines that credit this one, which is counted from 1.
@@ -118,8 +117,25 @@ impl<'a> History<'a> {
         stands.min(of_unit.map(|(.., stands)| *stands).sum()).max(Money::ZERO)
     }
 
+    /// The newest invoice, advance or follow-up that has not been taken back for a reissue.
+    pub fn last_charge(&self, fits: impl Fn(&Document) -> bool) -> Option<&'a Issued> {
+        self.issued.iter().rev().find(|issued| {
+            let reissued = self.cancellation(&issued.number).is_some_and(|it| !it.concession);
+            !issued.document.kind.is_credit() && !reissued && fits(&issued.document)
+        })
+    }
+
+    /// The note of an invoice that is disputed.
+    pub fn dispute(&self, number: &str) -> Option<&'a str> {
+        let mut notes = self.decisions.iter().rev();
+        notes.find_map(|decision| match decision {
+            Decision::Dispute { invoice, note } if invoice == number => Some(note.as_deref()),
+            _ => None,
+        })?
+    }
+
     /// VAT once per rate. On a correction it is the VAT of all credits on that invoice so far,
-    /// less the VAT already credited, so that they add up to the invoice's.
+    /// less the VAT already credited, so that they add up to the invoice's. So it is with the euros.
     pub fn vat(&self, document: &Document) -> Vec<VatShare> {
         let corrected = document.corrects.iter();
         let earlier = corrected.flat_map(|invoice| self.corrections(&invoice.number));
@@ -130,9 +146,19 @@ impl<'a> History<'a> {
                 let net: Money =
                     document.lines.iter().filter(|l| l.tax == tax).map(|l| l.net).sum();
                 let earlier = earlier.iter().filter(|share| share.tax == tax);
-                let all = net + earlier.clone().map(|share| share.net).sum();
-                let amount = all.percent(tax.rate) - earlier.map(|share| share.amount).sum();
-                VatShare { tax, net, amount }
+                let before =
+                    |of: fn(&VatShare) -> Money| earlier.clone().map(|it| of(it)).sum::<Money>();
+                let all_net = net + before(|share| share.net);
+                let all_vat = all_net.percent(tax.rate);
+                let in_euros =
+                    |all: Money| document.per_euro.map_or(Money::ZERO, |rate| all.share(1, rate));
+                VatShare {
+                    tax,
+                    net,
+                    amount: all_vat - before(|share| share.amount),
+                    net_in_euros: in_euros(all_net) - before(|share| share.net_in_euros),
+                    amount_in_euros: in_euros(all_vat) - before(|share| share.amount_in_euros),
+                }
             })
             .collect()
     }

@@ -12,17 +12,18 @@ pub mod document;
 pub mod draft;
 pub mod event;
 pub mod history;
+pub mod identifiers;
 pub mod issue;
 pub mod money;
+pub mod numbering;
 pub mod party;
 pub mod posting;
-pub mod price;
 pub mod rating;
 pub mod setup;
 pub mod tax;
 pub mod unit;
 pub mod usage;
-mod wording;
+pub mod wording;
 
 /// A string that needs no allocation while it is short, as most ids are.
 pub type Text = compact_str::CompactString;

@@ -9,17 +9,46 @@ use rust_decimal::{Decimal, RoundingStrategy, dec};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
-pub enum Currency {
-    #[default]
-    #[serde(rename = "EUR", alias = "eur")]
-    Eur,
-}
+/// An ISO 4217 currency that has cents.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
+#[serde(into = "String", try_from = "String")]
+#[ts(type = "string")]
+pub struct Currency(iso_currency::Currency);
 
 impl Currency {
+    pub const EUR: Self = Self(iso_currency::Currency::EUR);
+
     pub fn code(self) -> &'static str {
-        match self {
-            Self::Eur => "EUR",
+        self.0.code()
+    }
+}
+
+impl Default for Currency {
+    fn default() -> Self {
+        Self::EUR
+    }
+}
+
+impl fmt::Display for Currency {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.code())
+    }
+}
+
+impl From<Currency> for String {
+    fn from(currency: Currency) -> Self {
+        currency.code().to_owned()
+    }
+}
+
+impl TryFrom<String> for Currency {
+    type Error = String;
+
+    fn try_from(code: String) -> Result<Self, String> {
+        match iso_currency::Currency::from_code(&code.to_ascii_uppercase()) {
+            Some(currency) if currency.exponent() == Some(2) => Ok(Self(currency)),
+            Some(_) => Err(format!("{code} cannot be billed: it does not have two decimals")),
+            None => Err(format!("\"{code}\" is not a currency code such as EUR or USD")),
         }
     }
 }
@@ -63,6 +92,11 @@ impl Money {
 
     pub fn percent(self, rate: Decimal) -> Self {
         Self::rounded(self.0 * rate / Decimal::ONE_HUNDRED)
+    }
+
+    /// This amount times `part` over `whole`, rounded once.
+    pub fn share(self, part: impl Into<Decimal>, whole: impl Into<Decimal>) -> Self {
+        Rate { price: self.0, per: whole.into() }.times(part.into())
     }
 
     pub fn abs(self) -> Self {

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::calendar::Day;
-use crate::document::Issued;
-use crate::money::Money;
+use crate::document::{Document, Issued};
+use crate::money::{Currency, Money};
 use crate::tax::{Tax, TaxCase};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -29,7 +29,25 @@ type Role = (u32, u32, &'static str);
 
 const REVENUE_19: Role = (8400, 4400, "Erlöse 19 % USt");
 const REVENUE_EU: Role = (8336, 4336, "Erlöse EU, Reverse Charge");
+const REVENUE_7: Role = (8300, 4300, "Erlöse 7 % USt");
+const REVENUE_NON_EU: Role = (8338, 4338, "Erlöse Drittland");
+const REVENUE_OSS: Role = (8331, 4331, "Erlöse EU, elektronische Dienstleistungen (OSS)");
+const REVENUE_SMALL: Role = (8192, 4184, "Erlöse Kleinunternehmer, § 19 UStG");
 const VAT_19: Role = (1776, 3806, "Umsatzsteuer 19 %");
+const VAT_7: Role = (1771, 3801, "Umsatzsteuer 7 %");
+const VAT_OSS: Role = (1728, 3798, "Umsatzsteuer EU (OSS)");
+
+/// The revenue account of a tax case, and its VAT account.
+fn roles(case: TaxCase) -> (Role, Option<Role>) {
+    match case {
+        TaxCase::Domestic => (REVENUE_19, Some(VAT_19)),
+        TaxCase::DomesticReduced => (REVENUE_7, Some(VAT_7)),
+        TaxCase::ReverseCharge => (REVENUE_EU, None),
+        TaxCase::OutsideEu => (REVENUE_NON_EU, None),
+        TaxCase::Oss => (REVENUE_OSS, Some(VAT_OSS)),
+        TaxCase::SmallBusiness => (REVENUE_SMALL, None),
+    }
+}
 
 impl Accounts {
     fn number(self, (skr03, skr04, _): Role) -> u32 {
@@ -39,8 +57,9 @@ impl Accounts {
 
     /// The name of a general-ledger account; debtors have none here.
     pub fn name(self, account: u32) -> Option<&'static str> {
-        let mut roles = [REVENUE_19, REVENUE_EU, VAT_19].into_iter();
-        roles.find(|role| self.number(*role) == account).map(|(.., name)| name)
+        let all = TaxCase::ALL.map(roles).into_iter();
+        let mut all = all.flat_map(|(revenue, vat)| [revenue].into_iter().chain(vat));
+        all.find(|role| self.number(*role) == account).map(|(.., name)| name)
     }
 
     /// Debtors have one digit more than other accounts, and start with 1 to 6.
@@ -61,8 +80,17 @@ pub struct Posting {
     pub contra: u32,
     pub vat_account: Option<u32>,
     pub tax: Tax,
+    /// In euros, as is `vat`.
     pub net: Money,
     pub vat: Money,
+    pub foreign: Option<Foreign>,
+}
+
+/// The gross in the document's own currency.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Foreign {
+    pub currency: Currency,
+    pub gross: Money,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,15 +103,16 @@ pub struct Leg {
 impl Posting {
     /// One posting for each way in which the document's lines are taxed.
     pub fn of(issued: &Issued, accounts: Accounts) -> Vec<Self> {
-        let kind = issued.document.kind;
+        let Document { kind, currency, .. } = &issued.document;
         let shares = issued.document.vat.iter().zip(1..);
         shares
             .filter(|(share, _)| !share.net.is_zero() || !share.amount.is_zero())
             .map(|(share, place)| {
-                let (revenue, vat) = match share.tax.case {
-                    TaxCase::Domestic => (REVENUE_19, Some(VAT_19)),
-                    TaxCase::ReverseCharge => (REVENUE_EU, None),
-                };
+                let (revenue, vat) = roles(share.tax.case);
+                let foreign = (*currency != Currency::EUR).then_some(Foreign {
+                    currency: *currency,
+                    gross: kind.signed(share.net + share.amount),
+                });
                 Self {
                     key: format!("{}/{place}", issued.number),
                     booked_on: issued.booked_on,
@@ -91,8 +120,9 @@ impl Posting {
                     contra: accounts.number(revenue),
                     vat_account: vat.map(|role| accounts.number(role)),
                     tax: share.tax,
-                    net: kind.signed(share.net),
-                    vat: kind.signed(share.amount),
+                    net: kind.signed(share.net_in_euros),
+                    vat: kind.signed(share.amount_in_euros),
+                    foreign,
                 }
             })
             .collect()

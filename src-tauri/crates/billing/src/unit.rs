@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::calendar::Period;
-use crate::setup::Setup;
+use crate::setup::{Billed, Every, Fee, Setup};
 use crate::usage::Scope;
 
 /// Such as `usage/acc_4821/api_requests/2026-08`. It holds nothing that can change later.
@@ -19,35 +19,66 @@ impl UnitKey {
         Self::new("usage", customer, metric, period)
     }
 
-    pub fn fee(contract: &str, code: &str, period: Period) -> Self {
-        Self::new("fee", contract, code, period)
+    /// `period` is that in which the fee's window starts. A fee that changes its rhythm is another.
+    pub fn fee(contract: &str, fee: &Fee, period: Period) -> Self {
+        let key = Self::new("fee", contract, &fee.code, period);
+        match (fee.every, fee.billed) {
+            (Every::Month, Billed::Arrears) => key,
+            (every, billed) => Self(key.0 + &format!("/{every:?}-{billed:?}").to_lowercase()),
+        }
+    }
+
+    pub fn minimum(contract: &str, period: Period) -> Self {
+        Self(format!("minimum/{}/{period}", escape(contract)))
+    }
+
+    pub fn one_off(id: &str) -> Self {
+        Self(format!("one_off/{}", escape(id)))
     }
 
     fn new(kind: &str, owner: &str, item: &str, period: Period) -> Self {
-        let escape = |id: &str| id.replace('%', "%25").replace('/', "%2F");
         Self(format!("{kind}/{}/{}/{period}", escape(owner), escape(item)))
     }
 
-    fn parts(&self) -> Option<(String, String, Period)> {
-        let unescape = |id: &str| id.replace("%2F", "/").replace("%25", "%");
-        let (_, owner, item, period) = self.0.split('/').collect_tuple()?;
-        Some((unescape(owner), unescape(item), period.parse().ok()?))
+    fn parts(&self) -> Vec<String> {
+        self.0.split('/').map(|part| part.replace("%2F", "/").replace("%25", "%")).collect()
     }
 
-    /// The code of its metric or fee.
-    pub fn item(&self) -> String {
-        self.parts().map(|(_, item, _)| item).unwrap_or_default()
+    /// The metric of a usage unit.
+    pub fn metric(&self) -> Option<String> {
+        self.parts().into_iter().nth(2).filter(|_| self.is_usage())
     }
 
-    /// Where it is billed, if the setup knows its item.
-    pub fn scope(&self, setup: &Setup) -> Option<Scope> {
-        let (owner, item, period) = self.parts()?;
-        let customer = if self.is_usage() {
-            setup.metrics.contains_key(&item).then_some(owner)?
-        } else {
-            setup.contracts.get(&owner)?.customer.clone()
+    /// Where it can be billed, the earliest first. None, if the setup does not know it.
+    pub fn scopes(&self, setup: &Setup) -> Option<Vec<Scope>> {
+        let customer_of =
+            |contract: &str| setup.contracts.get(contract).map(|it| it.customer.as_str());
+        let parts = self.parts();
+        let (customer, period, months) = match parts.iter().map(String::as_str).collect_vec()[..] {
+            ["usage", customer, metric, period] if setup.metrics.contains_key(metric) => {
+                (setup.customers.get(customer)?.id.as_str(), period.parse().ok()?, 1)
+            }
+            ["fee", contract, _, period] | ["minimum", contract, period] => {
+                (customer_of(contract)?, period.parse().ok()?, 1)
+            }
+            ["fee", contract, _, period, _] => (customer_of(contract)?, period.parse().ok()?, 13),
+            ["one_off", id] => {
+                let one_off = setup.one_offs.get(id)?;
+                (one_off.customer.as_str(), Period::of(one_off.first_day), 1)
+            }
+            _ => return None,
         };
-        Some(Scope { period, customer })
+        let periods = std::iter::successors(Some(period), |it: &Period| Some(it.next()));
+        Some(
+            periods
+                .take(months)
+                .map(|period| Scope { period, customer: customer.into() })
+                .collect(),
+        )
+    }
+
+    pub fn is_minimum(&self) -> bool {
+        self.0.starts_with("minimum/")
     }
 
     pub fn is_usage(&self) -> bool {
@@ -57,6 +88,10 @@ impl UnitKey {
     pub fn as_str(&self) -> &str {
         &self.0
     }
+}
+
+fn escape(id: &str) -> String {
+    id.replace('%', "%25").replace('/', "%2F")
 }
 
 impl From<String> for UnitKey {

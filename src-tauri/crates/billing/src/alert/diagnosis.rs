@@ -6,6 +6,7 @@ use ts_rs::TS;
 
 use super::Cause;
 use crate::event::Event;
+use crate::rating::overlap::{Overlap, Source};
 use crate::usage::amend::Dispute;
 use crate::usage::tally::Counted;
 use crate::usage::twins::Twins;
@@ -14,6 +15,7 @@ use crate::usage::twins::Twins;
 #[serde(rename_all = "snake_case")]
 pub enum Level {
     Event,
+    Charge,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -60,6 +62,35 @@ impl Diagnosis {
             cause: Cause::ProducerFault,
             text: sentences.join(" "),
         }
+    }
+
+    /// Only ever suspected: a customer may well have two of a thing.
+    pub fn of_overlap(Overlap { pair, shared }: &Overlap) -> Self {
+        let items = shared.iter().map(|it| &it.name).unique().join(", ");
+        let days = shared.iter().map(|it| it.days).reduce(crate::calendar::Days::span);
+        let days =
+            days.map(|it| format!(" from {} to {}", it.first_day, it.last_day)).unwrap_or_default();
+        let stays = &pair.stays;
+        let (cause, mut text) = match &pair.gives_way {
+            Source::Contract(earlier) => (
+                Cause::ContractOverlap,
+                format!(
+                    "The contracts {earlier} and {stays} both cover {items}{days}: {earlier} was \
+                     probably not ended when {stays} began."
+                ),
+            ),
+            Source::OneOff(id) => (
+                Cause::RuleOverlap,
+                format!(
+                    "The one-off {id} and a fee of the contract {stays} both cover {items}{days}: \
+                     those days were probably entered by hand as well."
+                ),
+            ),
+        };
+        if shared.iter().any(|it| it.unit.is_usage()) {
+            text += &format!(" Usage on those days is billed once in any case, under {stays}.");
+        }
+        Self { level: Level::Charge, same_key: false, one_run: true, proven: false, cause, text }
     }
 
     pub fn of_twins(groups: &[&Twins]) -> Self {

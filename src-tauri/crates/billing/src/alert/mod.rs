@@ -8,6 +8,7 @@ use ts_rs::TS;
 use self::diagnosis::Diagnosis;
 use crate::digest;
 use crate::money::Money;
+use crate::rating::overlap::Overlap;
 use crate::usage::Position;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
@@ -15,6 +16,7 @@ use crate::usage::Position;
 pub enum AlertKind {
     Conflict,
     TwinEvents,
+    Overlap,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
@@ -58,16 +60,18 @@ impl Case {
 pub struct Finding {
     pub id: String,
     pub kind: AlertKind,
+    /// The code of the metric or, in an overlap, of the first shared item.
     pub metric: String,
     /// The net that confirming would take off the bill.
     pub at_stake: Money,
     pub diagnosis: Diagnosis,
     pub cases: Vec<Case>,
+    pub overlap: Option<Overlap>,
 }
 
 impl Finding {
     /// Changes when the evidence does, so that nobody decides on more than they saw.
     pub fn evidence(&self) -> String {
-        digest::id("evidence", &self.cases)
+        digest::id("evidence", &(&self.cases, &self.overlap))
     }
 }

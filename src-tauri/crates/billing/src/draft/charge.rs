@@ -1,57 +1,90 @@
-//! The period's invoice or, once that is issued, a follow-up.
+//! Advances, the period's invoice and, for what those have billed too low, a follow-up.
 
-use super::Shortfall;
+use std::collections::BTreeMap;
+
+use super::due::Due;
+use super::{Drafter, Shortfall};
+use crate::calendar::Day;
 use crate::document::{Document, DocumentKind, Line};
 use crate::history::History;
 use crate::money::Money;
 use crate::rating::Owed;
-use crate::usage::Scope;
-use crate::wording;
+use crate::tax::Tax;
 
-pub(super) fn document(scope: &Scope, units: &[Owed], history: &History) -> Option<Document> {
-    let invoiced = history.is_invoiced();
-    let mut lines = Vec::new();
-    for owed in units {
-        let difference = history.difference(&owed.unit, owed.net());
-        if invoiced && difference.is_positive() {
-            lines.extend(follow_up_lines(owed, difference, history));
-        } else if !invoiced && (difference.is_positive() || difference == owed.net()) {
-            lines.extend(invoice_lines(owed, difference));
+impl Drafter<'_> {
+    /// Fees in advance get a document for each first day, so that none is billed early or late.
+    pub(super) fn charges(self, dues: &[Due], history: &History) -> Vec<Document> {
+        let mut documents = BTreeMap::<(Option<Day>, DocumentKind), Vec<Line>>::new();
+        for due in dues {
+            let (Owed { unit, in_advance, .. }, difference) = (&*due.owed, due.difference(history));
+            let (first_kind, is_billed) = match in_advance {
+                Some(_) => {
+                    let has_unit = |it: &Document| it.lines.iter().any(|line| line.unit == *unit);
+                    (DocumentKind::Advance, history.last_charge(has_unit).is_some())
+                }
+                None => (DocumentKind::Invoice, history.is_invoiced()),
+            };
+            if is_billed && difference.is_positive() {
+                let lines = self.follow_up_lines(due, history);
+                documents.entry((None, DocumentKind::FollowUp)).or_default().extend(lines);
+            } else if !is_billed && (difference.is_positive() || difference == due.owed.net()) {
+                let lines = self.first_lines(&due.owed, difference);
+                documents.entry((*in_advance, first_kind)).or_default().extend(lines);
+            }
         }
+        let mut documents: Vec<Document> = (documents.into_iter())
+            .filter(|(_, lines)| lines.iter().any(|line| !line.net.is_zero()))
+            .map(|((_, kind), lines)| self.document(kind, None, lines, dues, history))
+            .collect();
+        documents.sort_by_key(|document| document.kind != DocumentKind::Advance);
+        documents
     }
-    let kind = if invoiced { DocumentKind::FollowUp } else { DocumentKind::Invoice };
-    let has_amount = lines.iter().any(|line| !line.net.is_zero());
-    has_amount.then(|| super::document(scope, kind, None, lines, history))
-}
 
-/// The whole unit, less what an earlier document billed or gave up.
-fn invoice_lines(owed: &Owed, difference: Money) -> impl Iterator<Item = Line> {
-    let deduction = whole(owed, difference - owed.net()).filter(|line| !line.net.is_zero());
-    let deduction = deduction.map(|line| Line { name: wording::deduction(&line.name), ..line });
-    owed.lines.iter().cloned().chain(deduction)
-}
+    /// The whole unit, less what an earlier document billed or gave up.
+    fn first_lines(self, owed: &Owed, difference: Money) -> impl Iterator<Item = Line> {
+        let deduction = whole(owed, difference - owed.net()).filter(|line| !line.net.is_zero());
+        let deduction =
+            deduction.map(|line| Line { name: self.language().deduction(&line.name), ..line });
+        owed.lines.iter().cloned().chain(deduction)
+    }
 
-/// Tier by tier where that explains the difference, else as one sum.
-fn follow_up_lines(owed: &Owed, difference: Money, history: &History) -> Vec<Line> {
-    let by_part = owed.lines.iter().filter_map(|line| {
-        let Shortfall { net, quantity } = Shortfall::of(line, owed, history);
-        net.is_positive().then(|| line.portion(net, quantity))
-    });
-    let mut lines: Vec<Line> = by_part.collect();
-    if lines.iter().map(|line| line.net).sum::<Money>() != difference {
-        lines = whole(owed, difference).into_iter().collect();
+    /// Tier by tier where that explains the difference, else as one sum.
+    fn follow_up_lines(self, due: &Due, history: &History) -> Vec<Line> {
+        let (owed, difference) = (&*due.owed, due.difference(history));
+        let by_part = owed.lines.iter().filter_map(|line| {
+            let Shortfall { net, quantity } = Shortfall::of(line, owed, history);
+            let grows = !net.is_zero() && net.is_negative() == line.net.is_negative();
+            grows.then(|| Line { note: None, ..line.portion(net, quantity) })
+        });
+        let mut lines: Vec<Line> = by_part.collect();
+        if lines.iter().map(|line| line.net).sum::<Money>() != difference {
+            lines = whole(owed, difference).into_iter().collect();
+        }
+        if let Some(first) = lines.first_mut() {
+            first.note = Some(due.note(self.language(), self.currency(history), history));
+        }
+        // It is the same supply as on the invoice, whatever the setup says of the customer by now.
+        let billed = history.last_charge(|_| true).map_or(&[][..], |it| &it.document.lines);
+        for line in &mut lines {
+            let same_unit = billed.iter().rfind(|it| it.unit == line.unit);
+            let same_status = billed.iter().any(|it| it.tax.case.goes_with(line.tax.case));
+            let known = same_status && line.tax != Tax::UNKNOWN;
+            line.tax =
+                same_unit.or(billed.first().filter(|_| !known)).map_or(line.tax, |it| it.tax);
+        }
+        lines
     }
-    let billed = history.billed(&owed.unit);
-    if let Some(first) = lines.first_mut() {
-        first.note = Some(wording::difference(billed, billed + difference));
-    }
-    lines
 }
 
 /// A lump sum on the unit as a whole.
 fn whole(owed: &Owed, net: Money) -> Option<Line> {
     let last = owed.lines.last()?;
     let days = owed.lines.iter().fold(last.days, |days, line| days.span(line.days));
-    let name = wording::without_tier(&last.name).to_owned();
-    Some(Line { days, name, part: String::new(), ..last.lump_sum(net) })
+    Some(Line {
+        days,
+        name: owed.name.clone(),
+        note: None,
+        part: String::new(),
+        ..last.lump_sum(net)
+    })
 }

@@ -77,7 +77,7 @@ pub fn holds(
 
     let missing = issue::parties(document, setup, history).err().into_iter().flatten();
     holds.extend(missing.map(|what| Hold::MissingData { what }));
-    if document.gross() > Money::LIMIT {
+    if document.gross().max(document.net_in_euros() + document.tax_in_euros()) > Money::LIMIT {
         holds.push(Hold::TooLarge);
     }
     holds

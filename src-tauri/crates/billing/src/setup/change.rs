@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
-use super::{Contract, Customer, Datev, Metric, Mistake, Plan, Seller, Setup, validate};
+use super::*;
 
 /// The content of a setup file.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -15,6 +15,10 @@ pub struct SetupChange {
     pub plan: Vec<Plan>,
     pub customer: Vec<Customer>,
     pub contract: Vec<Contract>,
+    pub one_off: Vec<OneOff>,
+    pub vat_rate: Vec<VatRate>,
+    pub exchange_rate: Vec<ExchangeRate>,
+    pub number_scheme: Vec<NumberScheme>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,6 +30,10 @@ pub enum Entry {
     Plan(Plan),
     Customer(Customer),
     Contract(Contract),
+    OneOff(OneOff),
+    VatRate(VatRate),
+    ExchangeRate(ExchangeRate),
+    NumberScheme(NumberScheme),
 }
 
 impl Entry {
@@ -37,14 +45,23 @@ impl Entry {
             Self::Plan(_) => "plan",
             Self::Customer(_) => "customer",
             Self::Contract(_) => "contract",
+            Self::OneOff(_) => "one_off",
+            Self::VatRate(_) => "vat_rate",
+            Self::ExchangeRate(_) => "exchange_rate",
+            Self::NumberScheme(_) => "number_scheme",
         }
     }
 
-    pub fn id(&self) -> &str {
+    pub fn id(&self) -> String {
         match self {
-            Self::Seller(_) | Self::Datev(_) => "",
-            Self::Metric(Metric { code, .. }) | Self::Plan(Plan { code, .. }) => code,
-            Self::Customer(Customer { id, .. }) | Self::Contract(Contract { id, .. }) => id,
+            Self::Seller(_) | Self::Datev(_) => String::new(),
+            Self::Metric(Metric { code, .. }) | Self::Plan(Plan { code, .. }) => code.clone(),
+            Self::Customer(Customer { id, .. })
+            | Self::Contract(Contract { id, .. })
+            | Self::OneOff(OneOff { id, .. }) => id.clone(),
+            Self::VatRate(rate) => rate.id(),
+            Self::ExchangeRate(rate) => rate.id(),
+            Self::NumberScheme(scheme) => scheme.id(),
         }
     }
 }
@@ -58,17 +75,26 @@ impl SetupChange {
             self.plan.iter().cloned().map(Entry::Plan),
             self.customer.iter().cloned().map(Entry::Customer),
             self.contract.iter().cloned().map(Entry::Contract),
+            self.one_off.iter().cloned().map(Entry::OneOff),
+            self.vat_rate.iter().cloned().map(Entry::VatRate),
+            self.exchange_rate.iter().cloned().map(Entry::ExchangeRate),
+            self.number_scheme.iter().cloned().map(Entry::NumberScheme),
         )
     }
 
     /// People type these in groups and in either case.
     fn tidy(&mut self) {
-        let seller = self.seller.iter_mut();
-        let of_seller =
-            seller.flat_map(|s| [Some(&mut s.country), s.vat_id.as_mut(), s.iban.as_mut()]);
-        let customers = self.customer.iter_mut();
-        let of_customers = customers.flat_map(|c| [c.country.as_mut(), c.vat_id.as_mut()]);
-        for code in of_seller.chain(of_customers).flatten() {
+        let mut codes: Vec<&mut String> =
+            self.vat_rate.iter_mut().map(|it| &mut it.country).collect();
+        if let Some(Seller { country, vat_id, iban, creditor_id, .. }) = &mut self.seller {
+            codes.extend(itertools::chain!([country], vat_id, iban, creditor_id));
+        }
+        for Customer { country, vat_id, direct_debit, tax_status, .. } in &mut self.customer {
+            let iban = direct_debit.iter_mut().map(|mandate| &mut mandate.iban);
+            let later = tax_status.iter_mut().flat_map(|it| [&mut it.country, &mut it.vat_id]);
+            codes.extend(itertools::chain!(country, vat_id, iban, later.flatten()));
+        }
+        for code in codes {
             code.retain(|letter| !letter.is_whitespace() && !matches!(letter, '.' | '-'));
             code.make_ascii_uppercase();
         }
@@ -118,6 +144,10 @@ impl Setup {
             unlike(&self.plans, &old.plans).map(Entry::Plan),
             unlike(&self.customers, &old.customers).map(Entry::Customer),
             unlike(&self.contracts, &old.contracts).map(Entry::Contract),
+            unlike(&self.one_offs, &old.one_offs).map(Entry::OneOff),
+            unlike(&self.vat_rates, &old.vat_rates).map(Entry::VatRate),
+            unlike(&self.exchange_rates, &old.exchange_rates).map(Entry::ExchangeRate),
+            unlike(&self.number_schemes, &old.number_schemes).map(Entry::NumberScheme),
         )
         .collect()
     }

@@ -1,19 +1,25 @@
 //! The company, its price list, its customers and their contracts.
 
+mod catalogue;
 mod change;
-mod entries;
+mod company;
+mod customers;
 mod terms;
 mod validate;
 
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
+use rust_decimal::Decimal;
 
+pub use self::catalogue::*;
 pub use self::change::{Entry, SetupChange};
-pub use self::entries::*;
+pub use self::company::*;
+pub use self::customers::*;
 pub use self::terms::Term;
 pub use self::validate::{Mistake, Step};
 use crate::calendar::{Calendar, Period};
+use crate::money::Currency;
 use crate::posting::Accounts;
 
 #[derive(Clone, Debug, Default)]
@@ -24,6 +30,11 @@ pub struct Setup {
     pub plans: BTreeMap<String, Plan>,
     pub customers: BTreeMap<String, Customer>,
     pub contracts: BTreeMap<String, Contract>,
+    pub one_offs: BTreeMap<String, OneOff>,
+    pub vat_rates: BTreeMap<String, VatRate>,
+    pub exchange_rates: BTreeMap<String, ExchangeRate>,
+    pub number_schemes: BTreeMap<String, NumberScheme>,
+    one_offs_of_customer: HashMap<String, Vec<String>>,
     customer_of_alias: HashMap<String, String>,
     contracts_of_customer: HashMap<String, Vec<String>>,
 }
@@ -32,7 +43,7 @@ impl Setup {
     /// Later entries replace earlier ones with the same id.
     pub fn with(mut self, entries: impl IntoIterator<Item = Entry>) -> Self {
         for entry in entries {
-            let id = entry.id().to_owned();
+            let id = entry.id();
             match entry {
                 Entry::Seller(seller) => self.seller = seller,
                 Entry::Datev(datev) => self.datev = datev,
@@ -40,16 +51,17 @@ impl Setup {
                 Entry::Plan(plan) => drop(self.plans.insert(id, plan)),
                 Entry::Customer(customer) => drop(self.customers.insert(id, customer)),
                 Entry::Contract(contract) => drop(self.contracts.insert(id, contract)),
+                Entry::OneOff(one_off) => drop(self.one_offs.insert(id, one_off)),
+                Entry::VatRate(rate) => drop(self.vat_rates.insert(id, rate)),
+                Entry::ExchangeRate(rate) => drop(self.exchange_rates.insert(id, rate)),
+                Entry::NumberScheme(scheme) => drop(self.number_schemes.insert(id, scheme)),
             }
         }
         self.customer_of_alias = (self.customers.values())
             .flat_map(|customer| customer.aliases.iter().map(|a| (a.clone(), customer.id.clone())))
             .collect();
-        self.contracts_of_customer.clear();
-        for contract in self.contracts.values() {
-            let ids = self.contracts_of_customer.entry(contract.customer.clone()).or_default();
-            ids.push(contract.id.clone());
-        }
+        self.contracts_of_customer = ids_by_customer(&self.contracts, |it| &it.customer);
+        self.one_offs_of_customer = ids_by_customer(&self.one_offs, |it| &it.customer);
         self
     }
 
@@ -86,8 +98,32 @@ impl Setup {
         ids.filter_map(|id| self.contracts.get(id))
     }
 
+    pub fn one_offs_of(&self, customer: &str) -> impl Iterator<Item = &OneOff> {
+        let ids = self.one_offs_of_customer.get(customer).into_iter().flatten();
+        ids.filter_map(|id| self.one_offs.get(id))
+    }
+
+    /// How much of the currency one euro buys in the month.
+    pub fn per_euro(&self, currency: Currency, month: Period) -> Option<Decimal> {
+        if currency == Currency::EUR {
+            return Some(Decimal::ONE);
+        }
+        self.exchange_rates.get(&format!("{month} {currency}")).map(|rate| rate.per_euro)
+    }
+
     /// Whether Einmal bills this period, rather than only keeping its usage.
     pub fn bills(&self, period: Period) -> bool {
         self.seller.bill_from.is_some_and(|first| first <= period)
     }
+}
+
+fn ids_by_customer<T>(
+    entries: &BTreeMap<String, T>,
+    customer: fn(&T) -> &String,
+) -> HashMap<String, Vec<String>> {
+    let mut ids = HashMap::<_, Vec<_>>::default();
+    for (id, entry) in entries {
+        ids.entry(customer(entry).clone()).or_default().push(id.clone());
+    }
+    ids
 }

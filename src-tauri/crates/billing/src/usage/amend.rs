@@ -85,8 +85,9 @@ pub fn by_scope(
         scopes.entry(Scope::of(billed_as, setup)).or_default().disputes.push(dispute);
     }
     for amended in confirmed.amended.into_values() {
-        let scope = scopes.get_mut(&Scope::of(&amended.event, setup));
-        scope.map(|scope| scope.if_confirmed.push(amended));
+        if let Some(scope) = scopes.get_mut(&Scope::of(&amended.event, setup)) {
+            scope.if_confirmed.push(amended);
+        }
     }
     for position in now.orphans {
         let event = now.current[&position];

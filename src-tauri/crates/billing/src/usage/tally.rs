@@ -55,7 +55,11 @@ impl Metric {
                 .or_else(|_| Decimal::from_scientific(text))
                 .ok()
                 .filter(|quantity| (Decimal::ZERO..LARGEST_QUANTITY).contains(quantity)),
-            None => quantity.or((self.aggregation == Aggregation::Count).then_some(Decimal::ONE)),
+            None => {
+                let only_counts =
+                    matches!(self.aggregation, Aggregation::Count | Aggregation::Unique);
+                quantity.or(only_counts.then_some(Decimal::ONE))
+            }
         }
     }
 }
@@ -82,7 +86,11 @@ impl<'a> Tally<'a> {
         reading: &'a Reading,
         by: Option<&Decimal>,
     ) {
-        let Some(sent) = metric.quantity(reading.quantity, &reading.properties) else {
+        let measurable =
+            metric.unique_by.as_ref().is_none_or(|name| reading.properties.get(name).is_some());
+        let Some(sent) =
+            metric.quantity(reading.quantity, &reading.properties).filter(|_| measurable)
+        else {
             return self.without_quantity.push((sender, reading));
         };
         match by.map(|by| sent + by) {
