@@ -2,9 +2,11 @@
 
 use chrono::NaiveDateTime;
 use einmal_billing::calendar::Period;
+use einmal_billing::identifiers;
 use einmal_billing::money::Money;
 use einmal_billing::posting::Posting;
-use einmal_billing::tax::{TaxCase, is_vat_id};
+use einmal_billing::tax::TaxCase;
+use einmal_billing::wording::Language;
 use rust_decimal::Decimal;
 
 use super::table::{Header, Row};
@@ -68,10 +70,12 @@ fn parts(client: &Client, bookings: &[Booking]) -> Vec<Vec<Row>> {
 fn gross_row(booking: &Booking) -> Option<Row> {
     let Booking { posting, issued } = booking;
     let vat_id = match posting.tax.case {
-        TaxCase::Domestic => None,
-        TaxCase::ReverseCharge => issued.buyer.party.vat_id.as_deref().filter(|id| is_vat_id(id)),
+        TaxCase::ReverseCharge => {
+            issued.buyer.party.vat_id.as_deref().filter(|id| identifiers::vat_id(id).is_ok())
+        }
+        _ => None,
     };
-    let title = issued.document.kind.title();
+    let title = Language::German.title(issued.document.kind);
     let row = row(booking, title, posting.gross(), posting.account, posting.contra)?
         .with_some(VAT_ID, vat_id)
         .with_some(DUE_DATE, issued.due_on.map(|day| day.format("%d%m%Y")));

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use chrono::NaiveDateTime;
 use einmal_billing::calendar::Period;
+use einmal_billing::identifiers;
 use einmal_billing::party::Buyer;
-use einmal_billing::tax::is_vat_id;
 
 use super::table::{Header, Row};
 use super::{Client, File, columns};
@@ -45,7 +45,7 @@ fn row(buyer: &Buyer) -> Row {
     let party = &buyer.party;
     // Kind 1, a person, wants first and last name apart, and we would have to guess the split.
     let (name, kind) = if buyer.business { (COMPANY_NAME, 2) } else { (PLAIN_NAME, 0) };
-    let vat_id = party.vat_id.as_deref().filter(|id| is_vat_id(id));
+    let vat_id = party.vat_id.as_deref().filter(|id| identifiers::vat_id(id).is_ok());
     let (vat_country, vat_number) = vat_id.map(|id| id.split_at(2)).unzip();
     Row::default()
         .with(ACCOUNT, buyer.debtor)

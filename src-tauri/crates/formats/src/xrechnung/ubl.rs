@@ -1,14 +1,14 @@
 //! The UBL 2.1 syntax. Its schema fixes the order of the elements.
 
-use std::fmt::Display;
-
 use einmal_billing::calendar::Days;
 use einmal_billing::document::{Document, Issued, Line};
 use einmal_billing::money::Currency;
-use einmal_billing::party::{Buyer, Issuer, Party};
-use einmal_billing::tax::Tax;
+use einmal_billing::party::{Buyer, Party};
+use einmal_billing::tax::TaxCase;
+use einmal_billing::wording::Language;
+use rust_decimal::Decimal;
 
-use super::terms::{self, Exemption, Payment, VatCategory};
+use super::terms::{self, Exemption, Note, Payment};
 use super::xml::{Xml, legible};
 
 /// The names in which UBL's two kinds of document differ.
@@ -41,16 +41,18 @@ const BASICS: &str = "urn:oasis:names:specification:ubl:schema:xsd:CommonBasicCo
 
 /// The document as an XRechnung in UBL. The same document always gives the same bytes.
 pub fn ubl(issued: &Issued) -> Vec<u8> {
+    let issued = &*terms::as_stated(issued);
     let document = &issued.document;
-    let schema = if document.kind.is_credit() { &CREDIT_NOTE } else { &INVOICE };
+    let schema =
+        if terms::type_code(issued) == terms::CREDIT_NOTE { &CREDIT_NOTE } else { &INVOICE };
     let namespaces =
         [("xmlns", schema.namespace), ("xmlns:cac", AGGREGATES), ("xmlns:cbc", BASICS)];
     let settlement = Payment::of(issued);
     Xml::document(schema.root, &namespaces, |xml| {
         header(xml, schema, issued, &settlement);
-        xml.group("cac:AccountingSupplierParty", |xml| seller(xml, &issued.seller));
+        xml.group("cac:AccountingSupplierParty", |xml| seller(xml, issued, &settlement));
         xml.group("cac:AccountingCustomerParty", |xml| buyer(xml, &issued.buyer));
-        payment(xml, &settlement);
+        payment(xml, &settlement, document.language);
         vat_breakdown(xml, document);
         totals(xml, document);
         for (line, number) in document.lines.iter().zip(1..) {
@@ -68,16 +70,22 @@ fn header(xml: &mut Xml, schema: &Schema, issued: &Issued, payment: &Payment) {
     if let Some(day) = payment.due_on() {
         xml.value("cbc:DueDate", day);
     }
-    xml.value(schema.type_code, terms::type_code(document.kind));
-    xml.value("cbc:Note", document.kind.title());
-    if let Some(reason) = legible(document.reason.as_deref()) {
+    xml.value(schema.type_code, terms::type_code(issued));
+    for Note { subject, text } in terms::notes(issued) {
         // Readers take what stands between the first two `#` as the subject. With ours in front,
         // a reason such as "tickets #12 #13" stays text.
-        xml.value("cbc:Note", format_args!("#{}#{reason}", terms::REASON_SUBJECT));
+        let subject = subject.map(|code| format!("#{code}#")).unwrap_or_default();
+        xml.value("cbc:Note", subject + &text);
     }
-    xml.value("cbc:DocumentCurrencyCode", document.currency.code());
-    xml.value("cbc:BuyerReference", issued.buyer.reference.as_deref().unwrap_or_default());
+    xml.value("cbc:DocumentCurrencyCode", document.currency);
+    if terms::tax_in_euros(document).is_some() {
+        xml.value("cbc:TaxCurrencyCode", Currency::EUR);
+    }
+    xml.value("cbc:BuyerReference", terms::buyer_reference(issued));
     period(xml, document.days());
+    if let Some(order) = legible(document.order_number.as_deref()) {
+        xml.group("cac:OrderReference", |xml| xml.value("cbc:ID", order));
+    }
     if let Some(invoice) = &document.corrects {
         xml.group("cac:BillingReference", |xml| {
             xml.group("cac:InvoiceDocumentReference", |xml| {
@@ -95,9 +103,19 @@ fn period(xml: &mut Xml, days: Days) {
     });
 }
 
-fn seller(xml: &mut Xml, seller: &Issuer) {
+fn seller(xml: &mut Xml, issued: &Issued, payment: &Payment) {
+    let seller = &issued.seller;
     xml.group("cac:Party", |xml| {
-        party(xml, &seller.party, terms::seller_id(seller));
+        endpoint(xml, &seller.party);
+        if let Some(id) = terms::seller_id(issued) {
+            xml.group("cac:PartyIdentification", |xml| xml.value("cbc:ID", id));
+        }
+        if let Some(debit) = payment.direct_debit() {
+            xml.group("cac:PartyIdentification", |xml| {
+                xml.qualified("cbc:ID", &[("schemeID", "SEPA")], &debit.creditor_id);
+            });
+        }
+        party(xml, &seller.party);
         tax_registration(xml, "FC", seller.tax_number.as_deref());
         legal_entity(xml, &seller.party, seller.register.as_deref());
         xml.group("cac:Contact", |xml| {
@@ -110,16 +128,17 @@ fn seller(xml: &mut Xml, seller: &Issuer) {
 
 fn buyer(xml: &mut Xml, buyer: &Buyer) {
     xml.group("cac:Party", |xml| {
-        party(xml, &buyer.party, None);
+        endpoint(xml, &buyer.party);
+        party(xml, &buyer.party);
         legal_entity(xml, &buyer.party, None);
     });
 }
 
-fn party(xml: &mut Xml, party: &Party, id: Option<&str>) {
+fn endpoint(xml: &mut Xml, party: &Party) {
     xml.qualified("cbc:EndpointID", &[("schemeID", terms::EMAIL_SCHEME)], &party.email);
-    if let Some(id) = id {
-        xml.group("cac:PartyIdentification", |xml| xml.value("cbc:ID", id));
-    }
+}
+
+fn party(xml: &mut Xml, party: &Party) {
     xml.group("cac:PostalAddress", |xml| {
         xml.optional("cbc:StreetName", Some(&party.street));
         xml.value("cbc:CityName", &party.city);
@@ -145,47 +164,54 @@ fn legal_entity(xml: &mut Xml, party: &Party, register: Option<&str>) {
     });
 }
 
-fn payment(xml: &mut Xml, payment: &Payment) {
+fn payment(xml: &mut Xml, payment: &Payment, language: Language) {
     xml.group("cac:PaymentMeans", |xml| {
         xml.value("cbc:PaymentMeansCode", payment.means_code());
-        match payment {
-            Payment::Transfer { iban, holder, reference, .. } => {
-                xml.value("cbc:PaymentID", reference);
-                xml.group("cac:PayeeFinancialAccount", |xml| {
-                    xml.value("cbc:ID", iban);
-                    xml.value("cbc:Name", holder);
-                });
-            }
-            Payment::MoneyBack => {}
+        xml.optional("cbc:PaymentID", payment.reference());
+        if let Payment::Transfer { iban, holder, .. } = payment {
+            xml.group("cac:PayeeFinancialAccount", |xml| {
+                xml.value("cbc:ID", iban);
+                xml.value("cbc:Name", holder);
+            });
+        }
+        if let Some(debit) = payment.direct_debit() {
+            xml.group("cac:PaymentMandate", |xml| {
+                xml.value("cbc:ID", &debit.mandate);
+                xml.group("cac:PayerFinancialAccount", |xml| xml.value("cbc:ID", &debit.iban));
+            });
         }
     });
-    xml.group("cac:PaymentTerms", |xml| xml.value("cbc:Note", payment.wording()));
+    xml.group("cac:PaymentTerms", |xml| xml.value("cbc:Note", payment.wording(language)));
 }
 
 fn vat_breakdown(xml: &mut Xml, document: &Document) {
     xml.group("cac:TaxTotal", |xml| {
-        amount(xml, "cbc:TaxAmount", document.tax(), document.currency);
+        xml.amount("cbc:TaxAmount", document.tax(), document.currency);
         for share in &document.vat {
             xml.group("cac:TaxSubtotal", |xml| {
-                amount(xml, "cbc:TaxableAmount", share.net, document.currency);
-                amount(xml, "cbc:TaxAmount", share.amount, document.currency);
-                let exemption = VatCategory::of(share.tax.case).exemption;
-                tax_category(xml, "cac:TaxCategory", share.tax, exemption);
+                xml.amount("cbc:TaxableAmount", share.net, document.currency);
+                xml.amount("cbc:TaxAmount", share.amount, document.currency);
+                let (case, rate) = (share.tax.case, share.tax.rate.normalize());
+                let exemption = terms::exemption(case, document.language);
+                xml.group("cac:TaxCategory", |xml| tax_category(xml, case, Some(rate), exemption));
             });
         }
     });
+    if let Some(tax) = terms::tax_in_euros(document) {
+        xml.group("cac:TaxTotal", |xml| xml.amount("cbc:TaxAmount", tax, Currency::EUR));
+    }
 }
 
-fn tax_category(xml: &mut Xml, name: &str, tax: Tax, exemption: Option<Exemption>) {
-    xml.group(name, |xml| {
-        xml.value("cbc:ID", VatCategory::of(tax.case).code);
-        xml.value("cbc:Percent", tax.rate.normalize());
-        if let Some(Exemption { code, wording }) = exemption {
-            xml.value("cbc:TaxExemptionReasonCode", code);
-            xml.value("cbc:TaxExemptionReason", wording);
-        }
-        tax_scheme(xml, "VAT");
-    });
+fn tax_category(xml: &mut Xml, case: TaxCase, rate: Option<Decimal>, exemption: Option<Exemption>) {
+    xml.value("cbc:ID", terms::category_code(case));
+    if let Some(rate) = rate {
+        xml.value("cbc:Percent", rate);
+    }
+    if let Some(Exemption { code, wording }) = exemption {
+        xml.optional("cbc:TaxExemptionReasonCode", code);
+        xml.value("cbc:TaxExemptionReason", wording);
+    }
+    tax_scheme(xml, "VAT");
 }
 
 fn tax_scheme(xml: &mut Xml, scheme: &str) {
@@ -195,10 +221,10 @@ fn tax_scheme(xml: &mut Xml, scheme: &str) {
 fn totals(xml: &mut Xml, document: &Document) {
     let (net, gross) = (document.net(), document.gross());
     xml.group("cac:LegalMonetaryTotal", |xml| {
-        amount(xml, "cbc:LineExtensionAmount", net, document.currency);
-        amount(xml, "cbc:TaxExclusiveAmount", net, document.currency);
-        amount(xml, "cbc:TaxInclusiveAmount", gross, document.currency);
-        amount(xml, "cbc:PayableAmount", gross, document.currency);
+        xml.amount("cbc:LineExtensionAmount", net, document.currency);
+        xml.amount("cbc:TaxExclusiveAmount", net, document.currency);
+        xml.amount("cbc:TaxInclusiveAmount", gross, document.currency);
+        xml.amount("cbc:PayableAmount", gross, document.currency);
     });
 }
 
@@ -208,21 +234,19 @@ fn document_line(xml: &mut Xml, schema: &Schema, number: usize, line: &Line, cur
         xml.value("cbc:ID", number);
         xml.optional("cbc:Note", line.note.as_deref());
         xml.qualified(schema.quantity, &unit, line.quantity.normalize());
-        amount(xml, "cbc:LineExtensionAmount", line.net, currency);
+        xml.amount("cbc:LineExtensionAmount", line.net, currency);
         period(xml, line.days);
         xml.group("cac:Item", |xml| {
-            xml.value("cbc:Name", legible(Some(&line.name)).unwrap_or(&line.item));
+            xml.value("cbc:Name", terms::item_name(line));
             xml.group("cac:SellersItemIdentification", |xml| xml.value("cbc:ID", &line.item));
-            tax_category(xml, "cac:ClassifiedTaxCategory", line.tax, None);
+            xml.group("cac:ClassifiedTaxCategory", |xml| {
+                tax_category(xml, line.tax.case, terms::line_rate(line.tax), None);
+            });
         });
         xml.group("cac:Price", |xml| {
             let rate = terms::quoted(line.rate);
-            amount(xml, "cbc:PriceAmount", rate.price, currency);
+            xml.amount("cbc:PriceAmount", rate.price, currency);
             xml.qualified("cbc:BaseQuantity", &unit, rate.per);
         });
     });
-}
-
-fn amount(xml: &mut Xml, name: &str, amount: impl Display, currency: Currency) {
-    xml.qualified(name, &[("currencyID", currency.code())], amount);
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::{Display, Write};
 
+use einmal_billing::money::Currency;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesEnd, BytesStart, BytesText, Event};
 
@@ -35,7 +36,11 @@ impl Xml {
         self.qualified(name, &[], value);
     }
 
-    /// A value with attributes, such as an amount with its currency.
+    pub fn amount(&mut self, name: &str, amount: impl Display, currency: Currency) {
+        self.qualified(name, &[("currencyID", currency.code())], amount);
+    }
+
+    /// A value with attributes, such as a quantity with its unit.
     pub fn qualified(&mut self, name: &str, attributes: Attributes, value: impl Display) {
         let mut text = std::mem::take(&mut self.text);
         text.clear();
