@@ -12,7 +12,7 @@ use crate::document::{Basis, DocumentKind, Issued};
 use crate::draft::due::Due;
 use crate::draft::{Draft, Drafter, hold};
 use crate::history::History;
-use crate::money::{Currency, Money};
+use crate::money::Money;
 use crate::rating::aggregate::in_time;
 use crate::rating::overlap::Pair;
 use crate::rating::{Gap, Levels, Owed, Rater, Unassigned};
@@ -40,7 +40,6 @@ pub struct Facts<'a> {
 #[derive(Clone, Debug)]
 pub struct Assessment {
     pub owed: Vec<Owed>,
-    pub currency: Currency,
     pub findings: Vec<Finding>,
     pub drafts: Vec<Draft>,
     pub unassigned: Vec<Unassigned>,
@@ -63,7 +62,6 @@ impl Facts<'_> {
             drafts: assessor.drafts(&owed, &findings),
             unassigned: assessor.unassigned(&tallies, &adjusted),
             below_zero: tallies.values().flat_map(|tally| tally.below_zero.clone()).collect(),
-            currency: self.drafter().currency(&assessor.history),
             owed,
             findings,
         }
@@ -269,6 +267,7 @@ impl<'a> Assessor<'a> {
             Finding {
                 id: digest::id("alert", &(self.facts.scope, &overlap.pair)),
                 kind: AlertKind::Overlap,
+                currency: self.facts.drafter().currency(&self.history),
                 metric: overlap.shared.first().map(|it| it.item.clone()).unwrap_or_default(),
                 at_stake: bill - self.bill(&self.rater.owed(tallies, &settled)),
                 diagnosis: Diagnosis::of_overlap(&overlap),
@@ -290,7 +289,17 @@ impl<'a> Assessor<'a> {
     ) -> Finding {
         let decided = self.history.rulings().filter(|it| it.kind == kind && it.metric == metric);
         let id = digest::id("alert", &(self.facts.scope, kind, metric, decided.count()));
-        Finding { id, kind, metric: metric.to_owned(), at_stake, diagnosis, cases, overlap: None }
+        let currency = self.facts.drafter().currency(&self.history);
+        Finding {
+            id,
+            kind,
+            currency,
+            metric: metric.to_owned(),
+            at_stake,
+            diagnosis,
+            cases,
+            overlap: None,
+        }
     }
 
     fn drafts(&self, owed: &[Owed], findings: &[Finding]) -> Vec<Draft> {

@@ -25,6 +25,9 @@ pub enum DocumentKind {
 }
 
 impl DocumentKind {
+    pub const ALL: [Self; 5] =
+        [Self::Invoice, Self::Advance, Self::FollowUp, Self::CreditNote, Self::Cancellation];
+
     /// Whether its positive amounts mean money back.
     pub fn is_credit(self) -> bool {
         matches!(self, Self::CreditNote | Self::Cancellation)

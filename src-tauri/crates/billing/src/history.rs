@@ -125,15 +125,6 @@ impl<'a> History<'a> {
         })
     }
 
-    /// The note of an invoice that is disputed.
-    pub fn dispute(&self, number: &str) -> Option<&'a str> {
-        let mut notes = self.decisions.iter().rev();
-        notes.find_map(|decision| match decision {
-            Decision::Dispute { invoice, note } if invoice == number => Some(note.as_deref()),
-            _ => None,
-        })?
-    }
-
     /// VAT once per rate. On a correction it is the VAT of all credits on that invoice so far,
     /// less the VAT already credited, so that they add up to the invoice's. So it is with the euros.
     pub fn vat(&self, document: &Document) -> Vec<VatShare> {

@@ -19,6 +19,7 @@ pub mod numbering;
 pub mod party;
 pub mod posting;
 pub mod rating;
+pub mod retroactive;
 pub mod setup;
 pub mod tax;
 pub mod unit;

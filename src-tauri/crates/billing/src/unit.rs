@@ -77,6 +77,10 @@ impl UnitKey {
         )
     }
 
+    pub fn is_one_off(&self) -> bool {
+        self.0.starts_with("one_off/")
+    }
+
     pub fn is_minimum(&self) -> bool {
         self.0.starts_with("minimum/")
     }

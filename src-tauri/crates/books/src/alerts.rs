@@ -3,9 +3,11 @@
 use einmal_billing::alert::diagnosis::Diagnosis;
 use einmal_billing::alert::{AlertKind, Case, Finding};
 use einmal_billing::assess::Assessment;
-use einmal_billing::calendar::{Instant, Period};
+use einmal_billing::calendar::{Day, Instant, Period};
 use einmal_billing::decision::{Decision, Verdict};
-use einmal_billing::money::Money;
+use einmal_billing::money::{Currency, Money};
+use einmal_billing::rating::overlap::{Overlap, Source};
+use einmal_billing::setup::Setup;
 use einmal_billing::unit::UnitKey;
 use einmal_billing::usage::{Position, Scope};
 use foldhash::HashMap;
@@ -40,9 +42,12 @@ pub struct Alert {
     pub customer: String,
     pub customer_name: String,
     pub period: Period,
+    /// The metric or, in an overlap, the first item that both sides charge for.
     pub metric: String,
     pub metric_name: String,
     pub unit_key: UnitKey,
+    pub overlap: Option<Overlap>,
+    pub currency: Currency,
     /// The net that confirming takes off the bill. It can be negative.
     pub at_stake: Money,
     /// The ids of the first surplus or conflicting events.
@@ -63,6 +68,8 @@ pub struct AlertDetail {
     /// The first groups of twins, or events in conflict.
     pub groups: Vec<AlertGroup>,
     pub group_count: usize,
+    /// The two sides of an overlap: the one that would give way, then the one that stays.
+    pub sides: Vec<Side>,
     pub decision: Option<AlertDecision>,
     /// The drafts and issued documents that have its unit on a line.
     pub documents: Vec<DocumentView>,
@@ -77,6 +84,43 @@ pub struct AlertGroup {
     pub others: Vec<EventView>,
 }
 
+/// A contract or one-off, as the setup has it now.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Side {
+    pub source: Source,
+    /// The contract's plans, or the one-off's name.
+    pub name: String,
+    pub first_day: Day,
+    pub last_day: Option<Day>,
+    pub order_number: Option<String>,
+}
+
+impl Side {
+    fn of(source: Source, setup: &Setup) -> Option<Self> {
+        let (name, first_day, last_day, order_number) = match &source {
+            Source::Contract(id) => {
+                let contract = setup.contracts.get(id)?;
+                let plans = contract.versions.iter().filter_map(|it| setup.plans.get(&it.plan));
+                let name = plans
+                    .map(|plan| plan.name.as_ref().unwrap_or(&plan.code))
+                    .dedup()
+                    .join(", then ");
+                (name, contract.first_day()?, contract.last_day, contract.order_number.clone())
+            }
+            Source::OneOff(id) => {
+                let it = setup.one_offs.get(id)?;
+                (
+                    it.name.clone().unwrap_or_else(|| it.code.clone()),
+                    it.first_day,
+                    Some(it.days().last_day),
+                    None,
+                )
+            }
+        };
+        Some(Self { source, name, first_day, last_day, order_number })
+    }
+}
+
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct AlertDecision {
     pub verdict: Verdict,
@@ -89,6 +133,9 @@ pub(crate) struct Body {
     pub kind: AlertKind,
     pub metric: String,
     pub evidence: String,
+    at_stake: Money,
+    currency: Currency,
+    overlap: Option<Overlap>,
     diagnosis: Diagnosis,
     cases: Vec<Case>,
     case_count: usize,
@@ -100,16 +147,26 @@ pub(crate) struct Stored {
     pub id: String,
     pub scope: Scope,
     pub status: AlertStatus,
-    at_stake: Money,
     raised_at: Instant,
     pub body: Body,
+}
+
+impl Stored {
+    pub fn units(&self) -> Vec<UnitKey> {
+        match &self.body.overlap {
+            Some(overlap) => overlap.shared.iter().map(|it| it.unit.clone()).unique().collect(),
+            None => {
+                vec![UnitKey::usage(&self.scope.customer, &self.body.metric, self.scope.period)]
+            }
+        }
+    }
 }
 
 type Row = (String, Period, String, Name<AlertStatus>, Money, Instant, Json<Body>);
 
 impl From<Row> for Stored {
-    fn from((id, period, customer, Name(status), at_stake, raised_at, Json(body)): Row) -> Self {
-        Self { id, scope: Scope { period, customer }, status, at_stake, raised_at, body }
+    fn from((id, period, customer, Name(status), _, raised_at, Json(body)): Row) -> Self {
+        Self { id, scope: Scope { period, customer }, status, raised_at, body }
     }
 }
 
@@ -128,19 +185,25 @@ fn shown(finding: &Finding) -> impl Iterator<Item = Position> {
 }
 
 /// Opens or updates an alert for each finding. An open alert that was not found again is gone.
-pub(crate) fn save(db: &mut Db, caller: &Caller, assessed: &[(&Scope, Assessment)]) -> Result<()> {
+pub(crate) fn save(
+    db: &mut Db,
+    caller: &Caller,
+    setup: &Setup,
+    assessed: &[(&Scope, Assessment)],
+) -> Result<()> {
     let scopes = assessed.iter().map(|(scope, _)| (scope.period, &scope.customer));
     let sql = "UPDATE alerts SET status = 'gone' WHERE rowid IN (SELECT a.rowid FROM ({rows}) AS s
                CROSS JOIN alerts a ON period = s.column1 AND customer = s.column2 AND status = 'open')";
     db.execute_for(sql, scopes)?;
     let findings =
         assessed.iter().flat_map(|(scope, it)| it.findings.iter().map(move |f| (*scope, f)));
-    write(db, caller, &findings.collect_vec(), AlertStatus::Open)
+    write(db, caller, setup, &findings.collect_vec(), AlertStatus::Open)
 }
 
 pub(crate) fn write(
     db: &mut Db,
     caller: &Caller,
+    setup: &Setup,
     findings: &[(&Scope, &Finding)],
     status: AlertStatus,
 ) -> Result<()> {
@@ -159,6 +222,9 @@ pub(crate) fn write(
             kind: finding.kind,
             metric: finding.metric.clone(),
             evidence: finding.evidence(),
+            at_stake: finding.at_stake,
+            currency: finding.currency,
+            overlap: finding.overlap.clone(),
             diagnosis: finding.diagnosis.clone(),
             cases: cases.collect(),
             case_count: finding.cases.len(),
@@ -166,7 +232,9 @@ pub(crate) fn write(
             event_count: finding.cases.iter().map(|case| case.in_question().len()).sum(),
         };
         let Scope { period, customer } = scope;
-        Ok((&finding.id, *period, customer, Name(status), finding.at_stake, caller.now, Json(body)))
+        let rate = setup.per_euro(finding.currency, *period);
+        let in_euros = rate.map_or(Money::ZERO, |rate| finding.at_stake.share(1, rate));
+        Ok((&finding.id, *period, customer, Name(status), in_euros, caller.now, Json(body)))
     });
     let sql = "INSERT INTO alerts {rows} ON CONFLICT (id) DO UPDATE
                SET status = excluded.status, at_stake = excluded.at_stake, body = excluded.body";
@@ -214,32 +282,46 @@ impl Books {
                 };
             let setup = self.setup(db)?;
             let mut documents = documents::in_scope(db, &setup, &stored.scope)?;
+            let units = stored.units();
+            documents.retain(|it| it.lines.iter().any(|line| units.contains(&line.unit_key)));
             let alert = self.alert_views(db, vec![stored])?.remove(0);
-            documents.retain(|it| it.lines.iter().any(|line| line.unit_key == alert.unit_key));
-            Ok(AlertDetail { alert, groups, group_count, decision, documents })
+            let pair = alert.overlap.iter().map(|overlap| overlap.pair.clone());
+            let sources = pair.flat_map(|pair| [pair.gives_way, Source::Contract(pair.stays)]);
+            let sides = sources.filter_map(|source| Side::of(source, &setup)).collect();
+            Ok(AlertDetail { alert, groups, group_count, sides, decision, documents })
         })
     }
 
     pub(crate) fn alert_views(&self, db: &mut Db, stored: Vec<Stored>) -> Result<Vec<Alert>> {
         let setup = self.setup(db)?;
-        let unit =
-            |it: &Stored| UnitKey::usage(&it.scope.customer, &it.body.metric, it.scope.period);
-        let units = stored.iter().map(unit).unique().collect_vec();
+        let units = stored.iter().flat_map(Stored::units).unique().collect_vec();
         let sql = "SELECT unit, number FROM charges WHERE unit IN ({rows}) ORDER BY unit, revision";
         let charges: Vec<(UnitKey, String)> = db.all_for(sql, &units)?;
         let numbers: HashMap<_, _> = charges.into_iter().into_group_map().into_iter().collect();
         let alerts = stored.into_iter().map(|it| Alert {
-            documents: numbers.get(&unit(&it)).cloned().unwrap_or_default(),
-            unit_key: unit(&it),
+            documents: it
+                .units()
+                .iter()
+                .flat_map(|unit| numbers.get(unit))
+                .flatten()
+                .unique()
+                .cloned()
+                .collect(),
+            unit_key: it.units().remove(0),
             customer_name: setup.customer_name(&it.scope.customer).to_owned(),
-            metric_name: setup.metric_name(&it.body.metric).to_owned(),
+            metric_name: match it.body.overlap.as_ref().and_then(|overlap| overlap.shared.first()) {
+                Some(shared) => shared.name.clone(),
+                None => setup.metric_name(&it.body.metric).to_owned(),
+            },
+            overlap: it.body.overlap,
+            currency: it.body.currency,
             id: it.id,
             kind: it.body.kind,
             status: it.status,
             customer: it.scope.customer,
             period: it.scope.period,
             metric: it.body.metric,
-            at_stake: it.at_stake,
+            at_stake: it.body.at_stake,
             events: it.body.events,
             event_count: it.body.event_count,
             diagnosis: it.body.diagnosis.text.clone(),

@@ -1,206 +1,182 @@
-//! Manual credits and cancellations, and what a person can do with a draft.
+//! Corrections that a person asks for: credits, cancellations, adjustments and disputes.
 
+use einmal_billing::alert::Cause;
+use einmal_billing::calendar::Period;
 use einmal_billing::decision::{Correction, Decision, Request};
 use einmal_billing::digest;
-use einmal_billing::draft::hold::{self, Hold};
-use einmal_billing::draft::{Draft, request};
+use einmal_billing::draft::Drafter;
 use einmal_billing::history::History;
 use einmal_billing::money::Money;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::audit::{self, Action};
-use crate::documents::{self, DocumentView};
+use crate::documents::{self, DocumentDetail, DocumentView};
+use crate::drafts::discard_key;
 use crate::error::{self, Code, Error, Result};
 use crate::store::{Db, Json};
-use crate::{Books, Caller, decisions};
+use crate::{Books, Caller, audit, decisions, render};
 
 #[derive(Clone, Debug, Deserialize, TS)]
-pub struct Credit {
+pub struct Correct {
+    /// The invoice's.
     pub number: String,
-    /// Counted from 1.
-    pub line: usize,
-    /// Net.
-    pub amount: Money,
+    pub correction: Correction,
+    /// The customer reads it.
     pub reason: String,
-    /// The same key, or with none the same request, gives the same document again.
+    pub cause: Option<Cause>,
+    /// The same key, or with none the same request, gives the same credit note again.
     pub key: Option<String>,
 }
 
-#[derive(Clone, Debug, Deserialize, TS)]
-pub struct Cancel {
-    pub number: String,
-    pub reason: String,
-    /// Frees the units, so that the next run drafts a new invoice.
-    pub reissue: bool,
+/// All that a person should see before issuing a correction today.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct CorrectionPreview {
+    pub billed: Totals,
+    /// By other corrections, issued or asked for.
+    pub credited: Totals,
+    pub remaining: Totals,
+    /// The month whose revenue and VAT it lowers. None while its draft lacks data.
+    pub vat_month: Option<Period>,
+    pub draft: DocumentDetail,
+    /// The finished document, as SVG.
+    pub pages: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum DraftAction {
-    /// Lifts its holds.
-    Release,
-    /// Leaves its differences unbilled for good.
-    Waive,
-    /// Credits only what exceeds the manual credits on its units.
-    Offset,
-    /// Drops it. A run's draft comes back with the next run.
-    Discard,
+#[derive(Clone, Copy, Debug, Default, Serialize, TS)]
+pub struct Totals {
+    pub net: Money,
+    pub tax: Money,
+    pub gross: Money,
+}
+
+impl Totals {
+    fn of<'a>(documents: impl IntoIterator<Item = &'a DocumentView>) -> Self {
+        documents.into_iter().fold(Self::default(), |sum, it| Self {
+            net: sum.net + it.net,
+            tax: sum.tax + it.tax,
+            gross: sum.gross + it.gross,
+        })
+    }
+
+    fn less(self, other: Self) -> Self {
+        Self {
+            net: self.net - other.net,
+            tax: self.tax - other.tax,
+            gross: self.gross - other.gross,
+        }
+    }
+}
+
+impl Correct {
+    /// An invoice has one cancellation, whoever asks for it and why.
+    fn key(&self) -> String {
+        match (&self.correction, &self.key) {
+            (Correction::Cancel { .. }, _) => format!("cancel {}", self.number),
+            (_, Some(key)) => format!("credit {key}"),
+            (credit, None) => digest::id("credit", &(&self.number, credit, self.reason.trim())),
+        }
+    }
 }
 
 impl Books {
-    pub fn credit(&self, caller: &Caller, credit: &Credit) -> Result<DocumentView> {
-        let Credit { number, line, amount, reason, key } = credit;
-        let correction = Correction::Credit { line: *line, amount: *amount };
-        let key = match key {
-            Some(key) => format!("credit {key}"),
-            None => digest::id("credit", &(number, &correction, reason.trim())),
+    /// Drafts the credit note or cancellation, and issues nothing.
+    pub fn correct(&self, caller: &Caller, correct: &Correct) -> Result<DocumentView> {
+        self.finish_abandoned_imports(caller)?;
+        self.store.write(|db| {
+            let (id, setup) = (self.request(db, caller, correct)?, self.setup(db)?);
+            documents::view(db, &setup, &id)
+        })
+    }
+
+    /// Drafts it in a transaction that is rolled back.
+    pub fn preview_correction(
+        &self,
+        caller: &Caller,
+        correct: &Correct,
+    ) -> Result<CorrectionPreview> {
+        self.catch_up(caller)?;
+        self.store.rehearse(|db| {
+            let id = self.request(db, caller, correct)?;
+            let invoice = self.detail(db, caller, &correct.number)?;
+            let draft = self.detail(db, caller, &id)?;
+            let counts =
+                |it: &&DocumentView| it.id != id && (it.number.is_some() || it.reason.is_some());
+            let (billed, credited) = (
+                Totals::of([&invoice.document]),
+                Totals::of(invoice.corrections.iter().filter(counts)),
+            );
+            let frozen = self.frozen(db, caller, &id)?;
+            Ok(CorrectionPreview {
+                billed,
+                credited,
+                remaining: billed.less(credited).less(Totals::of([&draft.document])),
+                vat_month: frozen.as_ref().map(|it| Period::of(it.booked_on)),
+                pages: frozen.map(|it| render::pages(db, &it)).transpose()?.unwrap_or_default(),
+                draft,
+            })
+        })
+    }
+
+    /// Gives the id of its document.
+    fn request(&self, db: &mut Db, caller: &Caller, correct: &Correct) -> Result<String> {
+        let Correct { number, correction, cause, .. } = correct.clone();
+        let (key, reason) = (correct.key(), error::reason(&correct.reason)?);
+        let scope = documents::scope_of(db, &number)?
+            .ok_or_else(|| Error::not_found("invoice", &number))?;
+        let (draft, earlier) = request_with_key(db, &key)?;
+        if let Some(earlier) = earlier {
+            if earlier.invoice != number || earlier.correction != correction {
+                return Err(asked_otherwise(&earlier));
+            }
+            return audit::prevented(db, caller, "correction", &draft).map(|()| draft);
+        }
+        let request = Request {
+            draft: draft.clone(),
+            key,
+            invoice: number,
+            reason: reason.into(),
+            cause,
+            correction,
         };
-        self.request(caller, key, number, reason, correction)
+        let (issued, decisions) = (documents::issued_in(db, &scope)?, decisions::of(db, &scope)?);
+        let (mut history, setup) = (History::new(&issued, &decisions), self.setup(db)?);
+        let drafter = Drafter { setup: &setup, scope: &scope };
+        drafter.add_open_requests(&mut history);
+        (drafter.requested(&request, &history))
+            .map_err(|refusal| Error::new(Code::CorrectionRefused, refusal.to_string()))?;
+        decisions::record(db, caller, &scope, &draft, &Decision::Request(request), reason)?;
+        self.redraft(db, caller, &[scope])?;
+        Ok(draft)
     }
 
-    pub fn cancel(&self, caller: &Caller, cancel: &Cancel) -> Result<DocumentView> {
-        let Cancel { number, reason, reissue } = cancel;
-        self.request(
-            caller,
-            format!("cancel {number}"),
-            number,
-            reason,
-            Correction::Cancel { reissue: *reissue },
-        )
-    }
-
-    fn request(
+    /// Marks an invoice as disputed, or settles the dispute. Either way the note says why.
+    pub fn dispute(
         &self,
         caller: &Caller,
-        key: String,
         number: &str,
-        reason: &str,
-        correction: Correction,
+        disputed: bool,
+        note: &str,
     ) -> Result<DocumentView> {
-        let reason = error::reason(reason)?.to_owned();
-        self.finish_abandoned_imports(caller)?;
+        let note = error::reason(note)?;
         self.store.write(|db| {
             let setup = self.setup(db)?;
-            let scope = documents::scope_of(db, number)?
-                .ok_or_else(|| Error::not_found("invoice", number))?;
-            let (draft, earlier) = request_with_key(db, &key)?;
-            if let Some(earlier) = earlier {
-                if earlier.invoice != number || earlier.correction != correction {
-                    return Err(asked_otherwise(&earlier));
-                }
-                audit::prevented(db, caller, "correction", &draft)?;
-                return documents::view(db, &setup, &draft);
+            let invoice = documents::view(db, &setup, number)?;
+            if invoice.kind.is_credit() || invoice.number.as_deref() != Some(number) {
+                return Err(Error::new(
+                    Code::InvalidRequest,
+                    format!("{number} is not an issued invoice."),
+                ));
             }
-            let request = Request {
-                draft: draft.clone(),
-                key,
-                invoice: number.into(),
-                reason: reason.clone(),
-                correction,
-            };
-            let (issued, decisions) =
-                (documents::issued_in(db, &scope)?, decisions::of(db, &scope)?);
-            let mut history = History::new(&issued, &decisions);
-            history.add_open_requests(&scope);
-            request::document(&scope, &request, &history)
-                .map_err(|refusal| Error::new(Code::CorrectionRefused, refusal.to_string()))?;
-            decisions::record(db, caller, &scope, &draft, &Decision::Request(request), &reason)?;
-            self.redraft(db, caller, &[scope])?;
-            documents::view(db, &setup, &draft)
+            let marked = disputed.then(|| note.to_owned());
+            if invoice.dispute != marked {
+                let scope = invoice.scope();
+                let key = format!("dispute {number} {}", decisions::of(db, &scope)?.len() + 1);
+                let decision = Decision::Dispute { invoice: number.into(), note: marked };
+                decisions::record(db, caller, &scope, &key, &decision, note)?;
+            }
+            documents::view(db, &setup, number)
         })
     }
-
-    /// Gives the draft as it then stands, if it still does.
-    pub fn decide_draft(
-        &self,
-        caller: &Caller,
-        id: &str,
-        action: DraftAction,
-        reason: &str,
-    ) -> Result<Option<DocumentView>> {
-        let reason = error::reason(reason)?;
-        let name = format!("{action:?}").to_lowercase();
-        self.finish_abandoned_imports(caller)?;
-        self.store.write(|db| {
-            let sql = "SELECT COUNT(*) FROM audit_log WHERE action = $1 AND subject = $2";
-            let done_before = db.one::<u64>(sql, (&name, id))? > 0;
-            let Some(seen) = documents::draft(db, id)? else {
-                return if done_before { Ok(None) } else { Err(Error::not_found("draft", id)) };
-            };
-            let scope = [seen.document.scope()];
-            if action == DraftAction::Discard && seen.document.reason.is_none() {
-                db.execute("DELETE FROM drafts WHERE id = $1", id)?;
-                let sql =
-                    "UPDATE assessments SET fingerprint = 0 WHERE period = $1 AND customer = $2";
-                db.execute(sql, (scope[0].period, &scope[0].customer))?;
-            } else {
-                self.redraft(db, caller, &scope)?;
-                if action != DraftAction::Discard
-                    && documents::draft(db, id)?.as_ref() != Some(&seen)
-                {
-                    return Err(Error::new(Code::Stale, format!("The draft {id} is out of date."))
-                        .next("Run its period again, and look at it once more."));
-                }
-                let decided = match decisions_on(&seen, action) {
-                    Err(_) if done_before => Vec::new(),
-                    other => other?,
-                };
-                for decision in decided {
-                    let nth = decisions::of(db, &scope[0])?.len() + 1;
-                    let key = if action == DraftAction::Discard {
-                        discard_key(id)
-                    } else {
-                        format!("{name} {id} {nth}")
-                    };
-                    decisions::record(db, caller, &scope[0], &key, &decision, reason)?;
-                }
-                self.redraft(db, caller, &scope)?;
-            }
-            audit::record(db, caller, [Action::new(name, id).because(reason)])?;
-            let setup = self.setup(db)?;
-            documents::draft(db, id)?.map(|_| documents::view(db, &setup, id)).transpose()
-        })
-    }
-}
-
-fn decisions_on(
-    Draft { document, holds, .. }: &Draft,
-    action: DraftAction,
-) -> Result<Vec<Decision>> {
-    let draft = document.id.clone();
-    let refuse = |cause: &str| Err(Error::new(Code::InvalidRequest, cause));
-    match action {
-        DraftAction::Discard => Ok(vec![Decision::Discard { draft }]),
-        DraftAction::Release => match holds.iter().find(|hold| !hold.can_be_released()) {
-            Some(hold) => refuse(&format!("This draft cannot be released: {hold}")),
-            None => Ok(holds.iter().map(|hold| hold::release(document, hold)).collect()),
-        },
-        DraftAction::Waive if document.reason.is_some() => {
-            refuse("Only a run's draft can be waived. Discard this one to take it back.")
-        }
-        DraftAction::Waive => Ok(vec![Decision::Waive { draft, amounts: document.charges() }]),
-        DraftAction::Offset => {
-            let offsets = document.charges().into_iter().filter_map(|(unit, charge)| {
-                let manual = holds.iter().find_map(|hold| match hold {
-                    Hold::ManualCredit { unit: held, amount } if *held == unit => Some(*amount),
-                    _ => None,
-                });
-                Some((unit, manual?.min(-charge)))
-            });
-            let amounts: Vec<_> = offsets.collect();
-            if amounts.is_empty() {
-                return refuse(
-                    "This draft is not held for a manual credit, so there is nothing to offset.",
-                );
-            }
-            Ok(vec![Decision::Offset { draft, amounts }])
-        }
-    }
-}
-
-fn discard_key(draft: &str) -> String {
-    format!("discard {draft}")
 }
 
 /// The id of the key's draft, and the request if it was made before. A discard frees the key.
@@ -221,9 +197,7 @@ fn request_with_key(db: &mut Db, key: &str) -> Result<(String, Option<Request>)>
 fn asked_otherwise(earlier: &Request) -> Error {
     let Request { invoice, correction, .. } = earlier;
     let cause = match correction {
-        Correction::Credit { line, amount } => {
-            format!("This key was used to credit {amount} on line {line} of {invoice}.")
-        }
+        Correction::Credit { .. } => format!("This key was used for another credit, on {invoice}."),
         Correction::Cancel { reissue: true } => {
             format!("{invoice} has a cancellation with reissue.")
         }

@@ -1,8 +1,12 @@
 //! Recording and loading decisions.
 
+use std::collections::HashMap;
+
 use einmal_billing::alert::AlertKind;
+use einmal_billing::calendar::Period;
 use einmal_billing::decision::{Decision, Ruling};
 use einmal_billing::usage::Scope;
+use itertools::Itertools;
 
 use crate::audit::{self, Action};
 use crate::store::{Db, Json};
@@ -19,7 +23,9 @@ pub fn record(
 ) -> Result<()> {
     let kind = match decision {
         Decision::Ruling(ruling) if ruling.kind == AlertKind::Conflict => "conflict",
+        Decision::Ruling(ruling) if ruling.kind == AlertKind::Overlap => "overlap",
         Decision::Ruling(_) => "alert",
+        Decision::Dispute { .. } => "dispute",
         Decision::Request(_) => "request",
         _ => "draft",
     };
@@ -41,10 +47,31 @@ pub fn of(db: &mut Db, scope: &Scope) -> Result<Vec<Decision>> {
 
 /// Those of all scopes: a confirmed version may lie in another than the one it replaces.
 pub fn on_conflicts(db: &mut Db) -> Result<Vec<Ruling>> {
-    let decisions = db.all("SELECT body FROM decisions WHERE kind = 'conflict' ORDER BY id", ())?;
-    let rulings = decisions.into_iter().filter_map(|Json(decision)| match decision {
-        Decision::Ruling(ruling) => Some(ruling),
+    Ok(rulings(db, "conflict")?.into_iter().map(|(_, ruling)| ruling).collect())
+}
+
+/// By customer, each with the period from which on it holds.
+pub fn on_overlaps(db: &mut Db) -> Result<HashMap<String, Vec<(Period, Ruling)>>> {
+    let rulings = rulings(db, "overlap")?.into_iter();
+    Ok(rulings.map(|(scope, ruling)| (scope.customer, (scope.period, ruling))).into_group_map())
+}
+
+fn rulings(db: &mut Db, kind: &str) -> Result<Vec<(Scope, Ruling)>> {
+    let sql = "SELECT period, customer, body FROM decisions WHERE kind = $1 ORDER BY id";
+    let rulings =
+        db.all(sql, kind)?.into_iter().filter_map(|(period, customer, Json(it))| match it {
+            Decision::Ruling(ruling) => Some((Scope { period, customer }, ruling)),
+            _ => None,
+        });
+    Ok(rulings.collect())
+}
+
+/// The note of each invoice that was ever disputed, or none if that is settled.
+pub fn disputes(db: &mut Db) -> Result<HashMap<String, Option<String>>> {
+    let decisions = db.all("SELECT body FROM decisions WHERE kind = 'dispute' ORDER BY id", ())?;
+    let disputes = decisions.into_iter().filter_map(|Json(decision)| match decision {
+        Decision::Dispute { invoice, note } => Some((invoice, note)),
         _ => None,
     });
-    Ok(rulings.collect())
+    Ok(disputes.collect())
 }

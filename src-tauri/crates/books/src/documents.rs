@@ -2,14 +2,15 @@
 
 use einmal_billing::calendar::{Day, Instant, Period};
 use einmal_billing::document::{Document, DocumentKind, Issued, Line, Measure, VatShare};
-use einmal_billing::draft::Draft;
 use einmal_billing::draft::hold::Hold;
+use einmal_billing::draft::{Draft, Drafter};
 use einmal_billing::history::History;
 use einmal_billing::issue;
 use einmal_billing::money::{Currency, Money, Rate};
 use einmal_billing::party::{Buyer, Issuer};
 use einmal_billing::posting::Posting;
 use einmal_billing::setup::Setup;
+use einmal_billing::tax::Tax;
 use einmal_billing::unit::UnitKey;
 use einmal_billing::usage::Scope;
 use foldhash::HashMap;
@@ -54,6 +55,12 @@ pub struct DocumentView {
     pub tax: Money,
     pub gross: Money,
     pub vat: Vec<VatShare>,
+    /// How much of the currency one euro buys.
+    pub per_euro: Option<String>,
+    pub tax_in_euros: Money,
+    pub order_number: Option<String>,
+    /// The note, while the invoice is disputed.
+    pub dispute: Option<String>,
     pub corrects: Option<String>,
     /// The number of its issued cancellation.
     pub cancelled_by: Option<String>,
@@ -86,6 +93,7 @@ pub struct LineView {
     pub measure: Measure,
     pub rate: Rate,
     pub net: Money,
+    pub tax: Tax,
     pub corrects_line: Option<usize>,
 }
 
@@ -116,6 +124,7 @@ impl From<&Line> for LineView {
             measure: line.measure,
             rate: line.rate,
             net: line.net,
+            tax: line.tax,
             corrects_line: line.corrects_line,
         }
     }
@@ -140,6 +149,10 @@ impl DocumentView {
             tax: document.tax(),
             gross: document.gross(),
             vat: document.vat.clone(),
+            per_euro: document.per_euro.map(|rate| rate.to_string()),
+            tax_in_euros: document.tax_in_euros(),
+            order_number: document.order_number.clone(),
+            dispute: None,
             corrects: document.corrects.as_ref().map(|invoice| invoice.number.clone()),
             cancelled_by: None,
             concession: document.concession,
@@ -172,6 +185,10 @@ impl DocumentView {
         }
     }
 
+    pub(crate) fn scope(&self) -> Scope {
+        Scope { period: self.period, customer: self.customer.clone() }
+    }
+
     /// Whether `id` is its id or its number.
     pub(crate) fn is(&self, id: &str) -> bool {
         self.id == id || self.number.as_deref() == Some(id)
@@ -179,19 +196,22 @@ impl DocumentView {
 }
 
 fn views(
+    db: &mut Db,
     issued: Vec<(Json<Issued>, u64)>,
     drafts: Vec<(Json<Draft>, u64)>,
     setup: &Setup,
-) -> Vec<DocumentView> {
+) -> Result<Vec<DocumentView>> {
+    let mut disputes = decisions::disputes(db)?;
     let mut views: Vec<_> = issued.into_iter().map(DocumentView::of_issued).collect();
     let cancellations = views.iter().filter(|view| view.kind == DocumentKind::Cancellation);
     let mut cancelled: HashMap<_, _> =
         cancellations.map(|view| (view.corrects.clone(), view.number.clone())).collect();
     for view in &mut views {
         view.cancelled_by = cancelled.remove(&view.number).flatten();
+        view.dispute = view.number.as_ref().and_then(|number| disputes.remove(number)).flatten();
     }
     views.extend(drafts.into_iter().map(|row| DocumentView::of_draft(row, setup)));
-    views
+    Ok(views)
 }
 
 /// Issued ones in their order, then drafts.
@@ -200,7 +220,8 @@ pub(crate) fn in_scope(db: &mut Db, setup: &Setup, scope: &Scope) -> Result<Vec<
     let issued =
         "SELECT body, run FROM documents WHERE period = $1 AND customer = $2 ORDER BY place";
     let drafts = "SELECT body, run FROM drafts WHERE period = $1 AND customer = $2 ORDER BY place";
-    Ok(views(db.all(issued, key())?, db.all(drafts, key())?, setup))
+    let (issued, drafts) = (db.all(issued, key())?, db.all(drafts, key())?);
+    views(db, issued, drafts, setup)
 }
 
 /// Oldest first.
@@ -236,58 +257,50 @@ impl Books {
             let drafts = "SELECT body, run FROM drafts
                           WHERE period BETWEEN COALESCE($1, '') AND COALESCE($1, '9')
                           ORDER BY period, customer, place";
-            Ok(views(db.all(issued, period)?, db.all(drafts, period)?, &*self.setup(db)?))
+            let (issued, drafts, setup) = (db.all(issued, period)?, db.all(drafts, period)?, self.setup(db)?);
+            views(db, issued, drafts, &setup)
         })
     }
 
     /// By number or id.
     pub fn document(&self, caller: &Caller, id: &str) -> Result<DocumentDetail> {
-        self.store.read(|db| {
-            let setup = self.setup(db)?;
-            let document = view(db, &setup, id)?;
-            let scope = Scope { period: document.period, customer: document.customer.clone() };
-            let mut corrections = in_scope(db, &setup, &scope)?;
-            corrections.retain(|it| it.corrects.is_some() && it.corrects == document.number);
+        self.store.read(|db| self.detail(db, caller, id))
+    }
 
-            let (issued, decisions) = (issued_in(db, &scope)?, decisions::of(db, &scope)?);
-            let mut history = History::new(&issued, &decisions);
-            let mut creditable = vec![Money::ZERO; document.lines.len()];
-            let frozen = match draft(db, &document.id)? {
-                Some(Draft { document: draft, due_at, .. }) => {
-                    let day = setup.calendar().day(due_at.unwrap_or(caller.now).max(caller.now));
-                    issue::issue(
-                        draft,
-                        String::new(),
-                        day,
-                        close::closed_through(db)?,
-                        &setup,
-                        &history,
-                    )
-                    .ok()
-                }
-                None => issued.iter().find(|it| it.document.id == document.id).cloned(),
-            };
-            let postings = match (&frozen, &document.number) {
-                (Some(invoice), Some(number)) => {
-                    history.add_open_requests(&scope);
-                    for (line, most) in
-                        (1..).zip(&mut creditable).filter(|_| !document.kind.is_credit())
-                    {
-                        *most = history.creditable(invoice, line);
-                    }
-                    ledger::postings_of(db, number)?
-                }
-                (Some(draft), None) => Posting::of(draft, setup.accounts()),
-                (None, _) => Vec::new(),
-            };
-            let postings = ledger::rows(
-                &setup,
-                document.number.as_deref(),
-                &document.customer_name,
-                &postings,
-            );
-            let (seller, buyer) = frozen.map(|it| (it.seller, it.buyer)).unzip();
-            Ok(DocumentDetail { document, seller, buyer, creditable, corrections, postings })
-        })
+    pub(crate) fn detail(&self, db: &mut Db, caller: &Caller, id: &str) -> Result<DocumentDetail> {
+        let setup = self.setup(db)?;
+        let (document, frozen) = (view(db, &setup, id)?, self.frozen(db, caller, id)?);
+        let (scope, number) = (document.scope(), document.number.as_deref());
+        let mut corrections = in_scope(db, &setup, &scope)?;
+        corrections.retain(|it| number.is_some() && it.corrects.as_deref() == number);
+
+        let (issued, decisions) = (issued_in(db, &scope)?, decisions::of(db, &scope)?);
+        let mut history = History::new(&issued, &decisions);
+        Drafter { setup: &setup, scope: &scope }.add_open_requests(&mut history);
+        let invoice = frozen.as_ref().filter(|_| number.is_some() && !document.kind.is_credit());
+        let most = |line| invoice.map_or(Money::ZERO, |invoice| history.creditable(invoice, line));
+        let creditable = (1..=document.lines.len()).map(most).collect();
+
+        let postings = match number {
+            Some(number) => ledger::postings_of(db, number)?,
+            None => frozen.iter().flat_map(|draft| Posting::of(draft, setup.accounts())).collect(),
+        };
+        let postings = ledger::rows(&setup, number, &document.customer_name, &postings);
+        let (seller, buyer) = frozen.map(|it| (it.seller, it.buyer)).unzip();
+        Ok(DocumentDetail { document, seller, buyer, creditable, corrections, postings })
+    }
+
+    /// An issued document, or a draft as it would be issued on its first possible day, without a
+    /// number. None for a draft that lacks data.
+    pub(crate) fn frozen(&self, db: &mut Db, caller: &Caller, id: &str) -> Result<Option<Issued>> {
+        let scope = scope_of(db, id)?.ok_or_else(|| Error::not_found("document", id))?;
+        let issued = issued_in(db, &scope)?;
+        let Some(Draft { document, due_at, .. }) = draft(db, id)? else {
+            return Ok(issued.into_iter().find(|it| it.number == id || it.document.id == id));
+        };
+        let (setup, closed) = (self.setup(db)?, close::closed_through(db)?);
+        let day = setup.calendar().day(due_at.unwrap_or(caller.now).max(caller.now));
+        Ok(issue::issue(document, String::new(), day, closed, &setup, &History::new(&issued, &[]))
+            .ok())
     }
 }

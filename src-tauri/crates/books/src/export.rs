@@ -14,7 +14,7 @@ use ts_rs::TS;
 
 use crate::audit::{self, Action};
 use crate::error::{Code, Error, Result};
-use crate::store::{Db, Json, blob};
+use crate::store::{Db, Json, Name, blob};
 use crate::{Books, Caller, Stage};
 
 #[derive(Clone, Debug, Deserialize, TS)]
@@ -22,6 +22,15 @@ use crate::{Books, Caller, Stage};
 pub enum Selection {
     Number(String),
     Period(Period),
+}
+
+/// XRechnung in either syntax, or ZUGFeRD.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Format {
+    Ubl,
+    Cii,
+    Pdf,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -32,32 +41,46 @@ pub struct Exported {
 }
 
 impl Books {
-    pub fn export_xrechnung(
+    /// Each file is named by its number, with `_` for the signs that a file name cannot have.
+    pub fn export_documents(
         &self,
         caller: &Caller,
         selection: &Selection,
+        format: Format,
         folder: &Path,
     ) -> Result<Exported> {
-        let (subject, einvoices): (String, Vec<(String, Vec<u8>)>) =
-            self.store.read(|db| match selection {
-                Selection::Number(number) => {
-                    let found = db
-                        .optional("SELECT number, data FROM einvoices WHERE number = $1", number)?;
-                    Ok((
-                        number.clone(),
-                        vec![found.ok_or_else(|| Error::not_found("issued document", number))?],
-                    ))
-                }
-                Selection::Period(period) => {
-                    let sql = "SELECT number, data FROM documents JOIN einvoices USING (number)
-                           WHERE period = $1 ORDER BY place";
-                    Ok((period.to_string(), db.all(sql, *period)?))
-                }
-            })?;
-        let named = einvoices.into_iter().map(|(number, data)| (format!("{number}.xml"), data));
-        let files = write_all(caller, folder, named.collect())?;
-        self.store
-            .write(|db| audit::record(db, caller, [Action::new("export_xrechnung", subject)]))?;
+        let (subject, numbers): (String, Vec<String>) = self.store.read(|db| match selection {
+            Selection::Number(number) => {
+                let found =
+                    db.optional("SELECT number FROM documents WHERE number = $1", number)?;
+                Ok((
+                    number.clone(),
+                    vec![found.ok_or_else(|| Error::not_found("issued document", number))?],
+                ))
+            }
+            Selection::Period(period) => {
+                let sql = "SELECT number FROM documents WHERE period = $1 ORDER BY place";
+                Ok((period.to_string(), db.all(sql, *period)?))
+            }
+        })?;
+        let (extension, action) = match format {
+            Format::Ubl | Format::Cii => ("xml", "export_xrechnung"),
+            Format::Pdf => self.ensure_pdfs(caller, &numbers).map(|()| ("pdf", "export_pdf"))?,
+        };
+        let mut files = Vec::new();
+        for chunk in numbers.chunks(256) {
+            caller.inform(Stage::Exporting, files.len() as u64, numbers.len() as u64);
+            let sql = "SELECT n.column1, data FROM ({rows}) AS n
+                       LEFT JOIN einvoices ON number = n.column1 AND format = n.column2";
+            let stored =
+                self.store.read(|db| db.all_for(sql, chunk.iter().map(|it| (it, Name(format)))))?;
+            let name = |number: String| format!("{}.{extension}", number.replace(['/', '*'], "_"));
+            files.extend(write_all(
+                folder,
+                stored.into_iter().map(|(number, data)| (name(number), data)).collect(),
+            )?);
+        }
+        self.store.write(|db| audit::record(db, caller, [Action::new(action, subject)]))?;
         Ok(Exported { files, first_exported_at: None })
     }
 
@@ -86,7 +109,7 @@ impl Books {
             // Written before the commit: a month counts as exported only once its files are there.
             let stored =
                 db.all("SELECT name, data FROM exports WHERE month = $1 ORDER BY name", month)?;
-            Ok(Exported { files: write_all(caller, folder, stored)?, first_exported_at })
+            Ok(Exported { files: write_all(folder, stored)?, first_exported_at })
         })
     }
 }
@@ -128,14 +151,9 @@ fn datev_files(
 }
 
 /// Each file appears whole or not at all.
-fn write_all(
-    caller: &Caller,
-    folder: &Path,
-    blobs: Vec<(String, Vec<u8>)>,
-) -> Result<Vec<PathBuf>> {
+fn write_all(folder: &Path, blobs: Vec<(String, Vec<u8>)>) -> Result<Vec<PathBuf>> {
     std::fs::create_dir_all(folder).map_err(|problem| Error::file(folder, problem))?;
-    let files = blobs.iter().zip(0..).map(|((name, data), done)| {
-        caller.inform(Stage::Exporting, done, blobs.len() as u64);
+    let files = blobs.iter().map(|(name, data)| {
         let (path, partial) =
             (folder.join(name), folder.join(format!(".{name}.{}", std::process::id())));
         let bytes = blob::decompress(data)?;

@@ -3,10 +3,11 @@
 use einmal_billing::assess::Assessment;
 use einmal_billing::calendar::{Day, Instant, Period};
 use einmal_billing::decision::Decision;
-use einmal_billing::document::{Document, Issued};
+use einmal_billing::document::{Document, DocumentKind, Issued};
 use einmal_billing::draft::Draft;
 use einmal_billing::history::History;
-use einmal_billing::issue::{self, NumberRange};
+use einmal_billing::issue;
+use einmal_billing::numbering::NumberRange;
 use einmal_billing::posting::Posting;
 use einmal_billing::setup::Setup;
 use einmal_billing::unit::UnitKey;
@@ -20,6 +21,7 @@ use ts_rs::TS;
 
 use crate::audit::{self, Action};
 use crate::error::{Code, Error, Result};
+use crate::export::Format;
 use crate::store::{Db, Json, Name, blob};
 use crate::survey::Reach;
 use crate::{Books, Caller, Stage, alerts, close};
@@ -87,7 +89,7 @@ impl Books {
                 desk.issue_scope(drafts, fresh.as_ref(), issued, &decisions)?;
                 reassessed.extend(fresh.map(|assessment| (scope, assessment)));
             }
-            alerts::save(db, caller, &reassessed)?;
+            alerts::save(db, caller, &setup, &reassessed)?;
             save(db, caller, &setup, &desk.issued)?;
             let issued = desk.issued.into_iter().map(|it| it.issued.number).collect();
             Ok(Finalized { issued, held: desk.held, not_due: waiting.len() })
@@ -140,7 +142,7 @@ struct Desk<'a> {
     issued_on: Day,
     closed_through: Option<Period>,
     /// The last number of each range, with its date.
-    ranges: HashMap<NumberRange, (u32, Day)>,
+    ranges: HashMap<String, (u32, Day)>,
     issued: Vec<Numbered>,
     held: Vec<Held>,
 }
@@ -148,10 +150,10 @@ struct Desk<'a> {
 impl<'a> Desk<'a> {
     fn open(db: &mut Db, setup: &'a Setup, issued_on: Day) -> Result<Self> {
         let mut ranges = HashMap::default();
-        for range in NumberRange::all(issued_on) {
+        for range in DocumentKind::ALL.map(|kind| NumberRange::of(kind, issued_on, setup)) {
             let sql = "SELECT sequence, issued_on FROM documents WHERE number_range = $1
                        ORDER BY sequence DESC LIMIT 1";
-            ranges.extend(db.optional(sql, &range.0)?.map(|last| (range, last)));
+            ranges.extend(db.optional(sql, &range.name)?.map(|last| (range.name, last)));
         }
         let closed_through = close::closed_through(db)?;
         Ok(Self { setup, issued_on, closed_through, ranges, issued: Vec::new(), held: Vec::new() })
@@ -166,13 +168,12 @@ impl<'a> Desk<'a> {
     ) -> Result<()> {
         for (draft, run) in drafts {
             let (id, customer) = (draft.document.id.clone(), draft.document.customer.clone());
-            let same =
-                |now: &&Draft| now.document.id == id && now.document.lines == draft.document.lines;
+            let same = |now: &&Draft| now.document.bills_as(&draft.document);
             let reason = match fresh.map_or(Some(&draft), |fresh| fresh.drafts.iter().find(same)) {
                 None => "The draft is stale: a run would now draft something else. Run its period again.".into(),
                 Some(Draft { holds, .. }) if !holds.is_empty() => holds.iter().join(" "),
-                Some(_) => {
-                    let numbered = self.issue(draft.document, run, &History::new(&issued, decisions))?;
+                Some(current) => {
+ let numbered = self.issue(current.document.clone(), run, &History::new(&issued, decisions))?;
                     issued.push(numbered.issued.clone());
                     self.issued.push(numbered);
                     continue;
@@ -185,8 +186,9 @@ impl<'a> Desk<'a> {
 
     fn issue(&mut self, document: Document, run: u64, history: &History) -> Result<Numbered> {
         let day = self.issued_on;
-        let range = NumberRange::of(document.kind, day);
-        let (last, last_day) = self.ranges.get(&range).copied().unwrap_or((0, day));
+        let range = NumberRange::of(document.kind, day, self.setup);
+        let (last, last_day) =
+            self.ranges.get(&range.name).copied().unwrap_or((range.first - 1, day));
         if Some(Period::of(day)) <= self.closed_through {
             return Err(bad_date(day, "is in a closed month"));
         } else if day < last_day {
@@ -210,14 +212,14 @@ impl<'a> Desk<'a> {
             history,
         )
         .map_err(|missing| Error::new(Code::MissingSetup, missing.join("; ")))?;
-        self.ranges.insert(range.clone(), (sequence, day));
+        self.ranges.insert(range.name.clone(), (sequence, day));
         Ok(Numbered { issued, range, sequence, run })
     }
 }
 
 /// What the audit log holds of a document.
-pub(crate) fn seal(body: &str, einvoice: &[u8]) -> String {
-    audit::digest([body.as_bytes(), einvoice])
+pub(crate) fn seal(body: &str, ubl: &[u8], cii: &[u8]) -> String {
+    audit::digest([body.as_bytes(), ubl, cii])
 }
 
 fn save(db: &mut Db, caller: &Caller, setup: &Setup, all: &[Numbered]) -> Result<()> {
@@ -225,20 +227,22 @@ fn save(db: &mut Db, caller: &Caller, setup: &Setup, all: &[Numbered]) -> Result
     for (documents, done) in all.chunks(1024).zip((0..).step_by(1024)) {
         caller.progress(Stage::Issuing, done, all.len() as u64)?;
         let written = documents.par_iter().map(|Numbered { issued, .. }| {
-            let (body, einvoice) = (serde_json::to_string(issued)?, xrechnung::ubl(issued));
-            let action = Action::new("issue", &issued.number).sealing(seal(&body, &einvoice));
-            Ok((body, ((&issued.number, blob::compress(&einvoice)?), action)))
+            let (body, number) = (serde_json::to_string(issued)?, &issued.number);
+            let (ubl, cii) = (xrechnung::ubl(issued), xrechnung::cii(issued));
+            let action = Action::new("issue", number).sealing(seal(&body, &ubl, &cii));
+            let row = |format, xml| blob::compress(xml).map(|data| (number, Name(format), data));
+            Ok((body, ([row(Format::Ubl, &ubl)?, row(Format::Cii, &cii)?], action)))
         });
         let (bodies, (einvoices, actions)): (Vec<_>, (Vec<_>, Vec<_>)) =
             written.collect::<Result<Vec<_>>>()?.into_iter().unzip();
         let rows = documents.iter().zip(bodies).map(
             |(Numbered { issued, range, sequence, run }, body)| {
                 let Issued { document: it, number, issued_on, .. } = issued;
-                let (kind, net) = (Name(it.kind), it.kind.signed(it.net()));
+                let (kind, net) = (Name(it.kind), it.kind.signed(it.net_in_euros()));
                 (
                     &it.id,
                     number,
-                    &range.0,
+                    &range.name,
                     *sequence,
                     kind,
                     it.period,
@@ -255,7 +259,7 @@ fn save(db: &mut Db, caller: &Caller, setup: &Setup, all: &[Numbered]) -> Result
             "INSERT INTO documents (id, number, number_range, sequence, kind, period, customer,
                                           issued_on, net, run, batch, body) {rows}";
         db.execute_for(sql, rows)?;
-        db.execute_for("INSERT INTO einvoices {rows}", einvoices)?;
+        db.execute_for("INSERT INTO einvoices {rows}", einvoices.into_iter().flatten())?;
         save_charges(db, documents)?;
         let postings = documents.iter().flat_map(|Numbered { issued, .. }| {
             let postings = Posting::of(issued, setup.accounts()).into_iter();

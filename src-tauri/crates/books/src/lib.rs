@@ -3,6 +3,7 @@
 //! Every use case is a method of [`Books`]. It loads, calls a rule of [`billing`] and saves, in
 //! one transaction. The calls block, and one `Books` can serve many threads.
 
+pub mod adjust;
 pub mod alerts;
 pub mod audit;
 mod caller;
@@ -13,6 +14,7 @@ mod decisions;
 pub mod deliveries;
 mod demo;
 pub mod documents;
+pub mod drafts;
 mod error;
 mod events;
 pub mod export;
@@ -21,6 +23,7 @@ pub mod health;
 pub mod ingest;
 pub mod ledger;
 pub mod periods;
+mod render;
 pub mod review;
 pub mod run;
 pub mod setup;

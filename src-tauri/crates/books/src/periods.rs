@@ -31,7 +31,7 @@ pub struct PeriodSummary {
     pub period: Period,
     pub state: PeriodState,
     pub next_step: NextStep,
-    /// All amounts are net.
+    /// All amounts are net, and in euros.
     pub invoiced: Money,
     pub credited: Money,
     /// Invoiced less credited.

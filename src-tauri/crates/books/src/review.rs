@@ -52,22 +52,23 @@ impl Books {
             }
             let findings = self.findings(db, caller, &open, review)?;
             let decided = open.iter().map(|alert| &alert.scope).zip(&findings).collect_vec();
-            alerts::write(db, caller, &decided, status)?;
+            let setup = self.setup(db)?;
+            alerts::write(db, caller, &setup, &decided, status)?;
             let mut scopes = open.iter().map(|alert| alert.scope.clone()).collect_vec();
             if status == AlertStatus::Confirmed {
                 scopes.extend(self.scopes_of_versions(db, &findings)?);
             }
-            for (alert, Finding { id, kind, metric, cases, .. }) in open.iter().zip(findings) {
-                let ruling =
-                    Ruling { alert: id, kind, metric, verdict: review.verdict.clone(), cases };
-                decisions::record(
-                    db,
-                    caller,
-                    &alert.scope,
-                    &alert.id,
-                    &Decision::Ruling(ruling),
-                    &reason,
-                )?;
+            for (Stored { id, scope, .. }, finding) in open.iter().zip(findings) {
+                let Finding { kind, metric, cases, overlap, .. } = finding;
+                if overlap.is_some() {
+                    let later =
+                        db.all("SELECT period FROM periods_run WHERE period > $1", scope.period)?;
+                    scopes
+                        .extend(later.into_iter().map(|period| Scope { period, ..scope.clone() }));
+                }
+                let (verdict, pair) = (review.verdict.clone(), overlap.map(|it| it.pair));
+                let ruling = Ruling { alert: id.clone(), kind, metric, verdict, cases, pair };
+                decisions::record(db, caller, scope, id, &Decision::Ruling(ruling), &reason)?;
             }
             if !open.is_empty() {
                 self.redraft(db, caller, &scopes)?;

@@ -156,7 +156,7 @@ fn refresh(db: &mut Db, caller: &Caller, run: u64, survey: &Survey) -> Result<()
     let scopes = survey.changed().collect_vec();
     let assessments = survey.map(db, caller, scopes.iter().copied(), |facts| facts.assess())?;
     let assessed: Vec<(&Scope, Assessment)> = scopes.into_iter().zip(assessments).collect();
-    alerts::save(db, caller, &assessed)?;
+    alerts::save(db, caller, &survey.setup, &assessed)?;
 
     let keys = assessed.iter().map(|(scope, _)| (scope.period, &scope.customer));
     let sql = "DELETE FROM drafts WHERE rowid IN (SELECT d.rowid FROM ({rows}) AS s
@@ -165,7 +165,7 @@ fn refresh(db: &mut Db, caller: &Caller, run: u64, survey: &Survey) -> Result<()
     let drafts = assessed.iter().flat_map(|(_, assessment)| assessment.drafts.iter().enumerate());
     let rows = drafts.map(|(place, draft)| {
         let Draft { document: it, due_at, holds } = draft;
-        let (net, held) = (it.kind.signed(it.net()), !holds.is_empty());
+        let (net, held) = (it.kind.signed(it.net_in_euros()), !holds.is_empty());
         (&it.id, it.period, &it.customer, place, run, net, held, *due_at, Json(draft))
     });
     db.execute_for("INSERT INTO drafts {rows}", rows)?;

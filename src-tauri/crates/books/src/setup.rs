@@ -3,11 +3,10 @@
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use einmal_billing::assess::Facts;
 use einmal_billing::calendar::Period;
-use einmal_billing::money::Money;
-use einmal_billing::setup::{Entry, Setup};
-use einmal_billing::unit::UnitKey;
+use einmal_billing::retroactive::{Difference, Priced};
+use einmal_billing::setup::{Entry, Mistake, Setup, Step};
+use einmal_formats::pdf;
 use einmal_formats::setup::SetupFile;
 use itertools::Itertools;
 use serde::Serialize;
@@ -26,13 +25,6 @@ pub struct SetupApplied {
     pub changed: usize,
     /// What a retroactive change does to documents that are issued.
     pub differences: Vec<Difference>,
-}
-
-#[derive(Clone, Debug, Serialize, TS)]
-pub struct Difference {
-    pub unit: UnitKey,
-    pub before: Money,
-    pub after: Money,
 }
 
 #[derive(Clone, Default)]
@@ -72,6 +64,29 @@ impl Books {
         retroactive: Option<&str>,
     ) -> Result<SetupApplied> {
         let reason = retroactive.map(error::reason).transpose()?;
+        let _imports = self.await_imports(caller)?;
+        self.store.write(|db| {
+            let applied = self.change_setup(db, caller, path, reason)?;
+            if reason.is_none() && !applied.differences.is_empty() {
+                return Err(reaches_into_the_past(&applied.differences));
+            }
+            Ok(applied)
+        })
+    }
+
+    /// What applying the file would change, with its differences to issued documents.
+    pub fn preview_setup(&self, caller: &Caller, path: &Path) -> Result<SetupApplied> {
+        self.catch_up(caller)?;
+        self.store.rehearse(|db| self.change_setup(db, caller, path, None))
+    }
+
+    fn change_setup(
+        &self,
+        db: &mut Db,
+        caller: &Caller,
+        path: &Path,
+        reason: Option<&str>,
+    ) -> Result<SetupApplied> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let invalid = |problems: Vec<String>| {
             let lines = problems.iter().map(|problem| format!("{name}, {problem}")).collect_vec();
@@ -79,32 +94,41 @@ impl Books {
         };
         let bytes = std::fs::read(path).map_err(|problem| Error::file(path, problem))?;
         let file = SetupFile::new(&bytes);
-        let change = file.change().map_err(|problem| invalid(vec![problem]))?;
+        let mut change = file.change().map_err(|problem| invalid(vec![problem]))?;
+        if let Some(logo) = change.seller.as_mut().and_then(|seller| seller.logo.as_mut()) {
+            let image = read_logo(&path.with_file_name(&logo)).map_err(|message| {
+                let path = ["seller", "logo"].map(|key| Step::Key(key.into())).into();
+                invalid(file.explain(&[Mistake { path, message }]))
+            })?;
+            *logo = blake3::hash(&image).to_string();
+            db.execute(
+                "INSERT INTO images VALUES ($1, $2) ON CONFLICT DO NOTHING",
+                (&*logo, image),
+            )?;
+        }
 
-        let _imports = self.await_imports(caller)?;
-        self.store.write(|db| {
-            let current = self.setup.load(db)?;
-            let (setup, entries) = (current.setup.changed_by(change))
-                .map_err(|mistakes| invalid(file.explain(&mistakes)))?;
-            let changed = entries.len();
-            if changed == 0 {
-                return Ok(SetupApplied { revision: current.number, changed, differences: vec![] });
-            }
-            keep_what_is_fixed(db, &current.setup, &setup)?;
-            let next = Revision { number: current.number + 1, setup: Arc::new(setup) };
-            let differences = differences(db, caller, &current, &next)?;
-            if reason.is_none() && !differences.is_empty() {
-                return Err(reaches_into_the_past(&differences));
-            }
-            let rows =
-                entries.iter().map(|entry| (next.number, entry.kind(), entry.id(), Json(entry)));
-            db.execute_for("INSERT INTO setup_entries {rows}", rows)?;
-            let action =
-                Action::new("setup", next.number).sealing(revision_digest(db, next.number)?);
-            audit::record(db, caller, [action.because(reason.unwrap_or(&name))])?;
-            Ok(SetupApplied { revision: next.number, changed, differences })
-        })
+        let current = self.setup.load(db)?;
+        let (setup, entries) = (current.setup.changed_by(change))
+            .map_err(|mistakes| invalid(file.explain(&mistakes)))?;
+        let changed = entries.len();
+        if changed == 0 {
+            return Ok(SetupApplied { revision: current.number, changed, differences: vec![] });
+        }
+        keep_what_is_fixed(db, &current.setup, &setup)?;
+        let next = Revision { number: current.number + 1, setup: Arc::new(setup) };
+        let differences = differences(db, caller, &current, &next)?;
+        let rows = entries.iter().map(|entry| (next.number, entry.kind(), entry.id(), Json(entry)));
+        db.execute_for("INSERT INTO setup_entries {rows}", rows)?;
+        let action = Action::new("setup", next.number).sealing(revision_digest(db, next.number)?);
+        audit::record(db, caller, [action.because(reason.unwrap_or(&name))])?;
+        Ok(SetupApplied { revision: next.number, changed, differences })
     }
+}
+
+fn read_logo(path: &Path) -> std::result::Result<Vec<u8>, String> {
+    let image = std::fs::read(path).map_err(|problem| format!("{}: {problem}", path.display()))?;
+    pdf::check_logo(&image).map_err(|problem| problem.to_string())?;
+    Ok(image)
 }
 
 pub(crate) fn revision_digest(db: &mut Db, revision: u64) -> Result<String> {
@@ -137,24 +161,21 @@ fn differences(
     new: &Revision,
 ) -> Result<Vec<Difference>> {
     let periods: Vec<Period> = db.all("SELECT DISTINCT period FROM documents", ())?;
-    let mut owed_under = |revision: &Revision| -> Result<Vec<(UnitKey, Money)>> {
+    let mut priced_under = |revision: &Revision| -> Result<Vec<Priced>> {
         let survey = Survey::take(db, caller, revision.clone(), Reach::Periods(&periods))?;
-        let owed = |facts: &Facts| {
-            facts.owed().into_iter().map(|it| (it.unit.clone(), it.net())).collect_vec()
-        };
-        Ok(survey
-            .map(db, caller, survey.scopes().filter(|s| survey.has_documents(s)), owed)?
-            .concat())
+        survey.map(db, caller, survey.scopes().filter(|it| survey.has_documents(it)), Priced::of)
     };
-    let before = owed_under(old)?.into_iter().map(|(unit, net)| (unit, (net, Money::ZERO)));
-    let after = owed_under(new)?.into_iter().map(|(unit, net)| (unit, (Money::ZERO, net)));
-    let units = before.chain(after).into_grouping_map().reduce(|a, _, b| (a.0 + b.0, a.1 + b.1));
-    let differing = units.into_iter().filter(|(_, (before, after))| before != after).sorted();
-    Ok(differing.map(|(unit, (before, after))| Difference { unit, before, after }).collect())
+    let (before, after) = (priced_under(old)?, priced_under(new)?);
+    Ok(before.iter().zip(&after).flat_map(|(before, after)| before.differences(after)).collect())
 }
 
 fn reaches_into_the_past(differences: &[Difference]) -> Error {
-    let lines = differences.iter().map(|it| format!("  {}: {} → {}", it.unit, it.before, it.after));
+    let lines = differences.iter().map(|it| {
+        format!(
+            "  {}, {}, {}: {} → {} {}",
+            it.customer_name, it.period, it.name, it.before, it.after, it.currency
+        )
+    });
     let cause = format!(
         "This would change what is owed for periods that are already invoiced:\n{}",
         listed(&lines.collect_vec())

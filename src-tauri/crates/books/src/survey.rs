@@ -1,13 +1,14 @@
 //! Loads the facts of many scopes in a few queries, and tells which have changed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use einmal_billing::assess::Facts;
 use einmal_billing::calendar::Period;
-use einmal_billing::decision::Decision;
+use einmal_billing::decision::{Decision, Ruling};
 use einmal_billing::document::Issued;
 use einmal_billing::event::Event;
+use einmal_billing::rating::Levels;
 use einmal_billing::setup::Setup;
 use einmal_billing::usage::amend::{self, Amendments, Involved};
 use einmal_billing::usage::{Position, Readings, Scope};
@@ -18,7 +19,7 @@ use rayon::prelude::*;
 
 use crate::setup::Revision;
 use crate::store::{Db, Json, blob};
-use crate::{Books, Caller, Result, Stage, decisions, usage};
+use crate::{Books, Caller, Result, Stage, decisions, run, usage};
 
 /// Scopes are loaded together up to this many events, which bounds the memory.
 const EVENTS_AT_ONCE: u64 = 1_000_000;
@@ -43,7 +44,12 @@ struct Extent {
 pub struct Survey {
     pub setup: Arc<Setup>,
     revision: u64,
-    extents: BTreeMap<Scope, Extent>,
+    /// The scopes that it reaches.
+    scopes: BTreeSet<Scope>,
+    /// The periods that it knows the extents of. With levels, those before its reach are among them.
+    periods: BTreeSet<Period>,
+    extents: HashMap<Scope, Extent>,
+    overlaps: std::collections::HashMap<String, Vec<(Period, Ruling)>>,
     amendments: HashMap<Scope, Amendments>,
     untouched: Amendments,
     pub involved: BTreeMap<Position, Involved>,
@@ -82,7 +88,10 @@ impl Survey {
             replaced: involved.keys().copied().collect(),
             involved,
             withdrawn,
-            extents: BTreeMap::new(),
+            scopes: BTreeSet::new(),
+            periods: BTreeSet::new(),
+            extents: HashMap::default(),
+            overlaps: decisions::on_overlaps(db)?,
             revision: revision.number,
             setup: revision.setup,
         };
@@ -90,20 +99,44 @@ impl Survey {
         Ok(survey)
     }
 
-    /// Takes in more scopes, of periods that it does not reach yet.
     pub fn extend(&mut self, db: &mut Db, reach: Reach) -> Result<()> {
-        match reach {
-            Reach::Periods(periods) => periods.iter().try_for_each(|it| self.add_period(db, *it)),
-            Reach::Scopes(scopes) => {
-                for period in scopes.iter().map(|scope| scope.period).unique() {
-                    self.add_period(db, period)?;
-                }
-                let all = std::mem::take(&mut self.extents);
-                let extent = |scope| all.get(scope).copied().unwrap_or_default();
-                self.extents = scopes.iter().map(|scope| (scope.clone(), extent(scope))).collect();
-                Ok(())
+        let mut periods: BTreeSet<Period> = match reach {
+            Reach::Periods(periods) => periods.iter().copied().collect(),
+            Reach::Scopes(scopes) => scopes.iter().map(|scope| scope.period).collect(),
+        };
+        if let Some(&last) = periods.last().filter(|_| self.has_levels()) {
+            periods.extend(run::known_periods(db)?.range(..last));
+            periods.extend(self.amended_periods().filter(|period| *period < last));
+        }
+        for period in periods {
+            if self.periods.insert(period) {
+                self.add_period(db, period)?;
             }
         }
+        match reach {
+            Reach::Periods(periods) => {
+                self.scopes
+                    .extend(self.extents.keys().filter(|it| periods.contains(&it.period)).cloned());
+            }
+            Reach::Scopes(scopes) => self.scopes.extend(scopes.iter().cloned()),
+        }
+        Ok(())
+    }
+
+    fn has_levels(&self) -> bool {
+        self.setup.level_metrics().next().is_some()
+    }
+
+    /// The customer's scopes that a level can be carried from, the latest first.
+    fn before(&self, scope: &Scope) -> impl Iterator<Item = Scope> {
+        let periods = self.periods.range(..scope.period).rev().filter(|_| self.has_levels());
+        let scopes = periods.map(|&period| Scope { period, customer: scope.customer.clone() });
+        scopes.filter(|it| self.extent(it).events > 0 || self.amendments.contains_key(it))
+    }
+
+    fn overlaps(&self, scope: &Scope) -> Vec<&Ruling> {
+        let rulings = self.overlaps.get(&scope.customer).into_iter().flatten();
+        rulings.filter(|(from, _)| *from <= scope.period).map(|(_, ruling)| ruling).collect()
     }
 
     fn add_period(&mut self, db: &mut Db, period: Period) -> Result<()> {
@@ -135,7 +168,7 @@ impl Survey {
     }
 
     pub fn scopes(&self) -> impl Iterator<Item = &Scope> {
-        self.extents.keys()
+        self.scopes.iter()
     }
 
     /// The scopes whose facts are not those that their drafts and alerts were made from.
@@ -167,9 +200,50 @@ impl Survey {
     }
 
     pub fn fingerprint(&self, scope: &Scope) -> u64 {
-        let Extent { events, decisions, documents, .. } = self.extent(scope);
+        let usage = |scope: &Scope| {
+            let Extent { events, decisions, .. } = self.extent(scope);
+            (events, decisions, self.amendments.get(scope))
+        };
+        let earlier = self.before(scope).map(|scope| usage(&scope)).collect_vec();
         let rules = (env!("CARGO_PKG_VERSION"), self.revision, self.withdrawn.len());
-        digest::short(&(rules, events, decisions, documents, self.amendments.get(scope)))
+        let history = (self.extent(scope).documents, self.overlaps(scope).len());
+        digest::short(&(rules, usage(scope), earlier, history))
+    }
+
+    /// Goes back period by period until each scope has the last reading of each metric it prices.
+    fn carried(&self, db: &mut Db, scopes: &[&Scope]) -> Result<Vec<Levels>> {
+        let mut carried = vec![Levels::new(); scopes.len()];
+        let lacks = |scope: &Scope, levels: &Levels| {
+            let mut lacking =
+                self.setup.level_metrics().filter(|metric| !levels.contains_key(*metric));
+            lacking.any(|it| {
+                self.setup
+                    .terms(&scope.customer, scope.period)
+                    .iter()
+                    .any(|t| t.price(it).is_some())
+            })
+        };
+        for back in 0.. {
+            let open =
+                scopes.iter().enumerate().filter(|(index, scope)| lacks(scope, &carried[*index]));
+            let (indices, earlier): (Vec<usize>, Vec<Scope>) = open
+                .filter_map(|(index, scope)| Some((index, self.before(scope).nth(back)?)))
+                .unzip();
+            if earlier.is_empty() {
+                break;
+            }
+            let mut found = Vec::new();
+            for chunk in self.chunks(&earlier.iter().collect_vec()) {
+                found.extend(self.apply(db, chunk, vec![Levels::new(); chunk.len()], &|it| {
+                    it.closing_levels()
+                })?);
+            }
+            for (index, mut levels) in indices.into_iter().zip(found) {
+                levels.append(&mut carried[index]);
+                carried[index] = levels;
+            }
+        }
+        Ok(carried)
     }
 
     /// Applies a rule to the facts of each scope, on all cores. The answers keep their order.
@@ -182,29 +256,50 @@ impl Survey {
     ) -> Result<Vec<T>> {
         let scopes = scopes.into_iter().collect_vec();
         let mut answers = Vec::with_capacity(scopes.len());
-        let mut rest = scopes.as_slice();
-        while !rest.is_empty() {
+        for chunk in self.chunks(&scopes) {
             caller.progress(Stage::Pricing, answers.len() as u64, scopes.len() as u64)?;
+            let carried = self.carried(db, chunk)?;
+            answers.extend(self.apply(db, chunk, carried, &rule)?);
+        }
+        Ok(answers)
+    }
+
+    fn chunks<'c, 's>(&self, mut rest: &'c [&'s Scope]) -> impl Iterator<Item = &'c [&'s Scope]> {
+        std::iter::from_fn(move || {
             let mut events = 0;
             let fitting = rest.iter().take(SCOPES_AT_ONCE).take_while_inclusive(|scope| {
                 events += self.extent(scope).events;
                 events < EVENTS_AT_ONCE
             });
-            let chunk;
-            (chunk, rest) = rest.split_at(fitting.count());
-            let stored = self.load(db, chunk)?;
-            let ruled = chunk.par_iter().zip(stored).map(|(scope, stored)| {
-                let mut usage = BTreeMap::<Text, Vec<Readings>>::new();
-                for (metric, data) in stored.usage {
-                    usage.entry(metric).or_default().push(self.plain_readings(&data)?);
-                }
-                let amendments = self.amendments.get(*scope).unwrap_or(&self.untouched);
-                let (setup, decisions, issued) = (&self.setup, &stored.decisions, &stored.issued);
-                Ok(rule(&Facts { setup, scope, usage, amendments, decisions, issued }))
-            });
-            answers.extend(ruled.collect::<Result<Vec<T>>>()?);
-        }
-        Ok(answers)
+            rest.split_off(..fitting.count()).filter(|chunk| !chunk.is_empty())
+        })
+    }
+
+    fn apply<T: Send>(
+        &self,
+        db: &mut Db,
+        scopes: &[&Scope],
+        carried: Vec<Levels>,
+        rule: &(impl Fn(&Facts) -> T + Sync),
+    ) -> Result<Vec<T>> {
+        let stored = self.load(db, scopes)?;
+        let ruled = scopes.par_iter().zip(stored).zip(carried).map(|((scope, stored), carried)| {
+            let mut usage = BTreeMap::<Text, Vec<Readings>>::new();
+            for (metric, data) in stored.usage {
+                usage.entry(metric).or_default().push(self.plain_readings(&data)?);
+            }
+            Ok(rule(&Facts {
+                setup: &self.setup,
+                scope,
+                usage,
+                amendments: self.amendments.get(*scope).unwrap_or(&self.untouched),
+                decisions: &stored.decisions,
+                issued: &stored.issued,
+                carried,
+                overlaps: self.overlaps(scope),
+            }))
+        });
+        ruled.collect()
     }
 
     fn plain_readings(&self, data: &[u8]) -> Result<Readings> {

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use einmal_billing::assess::Facts;
 use einmal_billing::calendar::{Instant, Period};
-use einmal_billing::money::Money;
+use einmal_billing::history::History;
+use einmal_billing::money::{Currency, Money};
 use einmal_billing::setup::Setup;
 use einmal_billing::unit::UnitKey;
 use einmal_billing::usage::{Position, Readings, Scope};
@@ -77,6 +78,7 @@ pub struct TracedUnit {
     pub customer: String,
     pub customer_name: String,
     pub period: Period,
+    pub currency: Currency,
     /// Its price, before concessions.
     pub owed: Money,
     pub billed: Money,
@@ -217,8 +219,8 @@ fn anchor(db: &mut Db, survey: &Survey, id: &str) -> Result<Anchor> {
         });
     }
     if let Ok(alert) = alerts::load(db, id) {
-        let key = UnitKey::usage(&alert.scope.customer, &alert.body.metric, alert.scope.period);
-        return Ok(Anchor { units: vec![(alert.scope, key)], events: None });
+        let units = alert.units().into_iter().map(|key| (alert.scope.clone(), key));
+        return Ok(Anchor { units: units.collect(), events: None });
     }
     let positions = events::with_id(db, id)?;
     if !positions.is_empty() {
@@ -238,20 +240,26 @@ fn anchor(db: &mut Db, survey: &Survey, id: &str) -> Result<Anchor> {
         });
     }
     let key = UnitKey::from(id.to_owned());
-    let scope = key.scope(setup).filter(|scope| setup.customers.contains_key(&scope.customer));
-    let scope = scope.ok_or_else(|| Error::not_found("event, unit or document", id))?;
+    let mut scopes =
+        key.scopes(setup).ok_or_else(|| Error::not_found("event, unit or document", id))?;
+    let mut billing = Vec::new();
+    for scope in &scopes {
+        let mut lines = documents::in_scope(db, setup, scope)?.into_iter().flat_map(|it| it.lines);
+        billing.extend(lines.any(|line| line.unit_key == key).then(|| scope.clone()));
+    }
+    let scope = billing.pop().unwrap_or_else(|| scopes.remove(0));
     Ok(Anchor { units: vec![(scope, key)], events: None })
 }
 
 fn unit_of(facts: &Facts, survey: &Survey, key: &UnitKey) -> (TracedUnit, Vec<Member>) {
     let Facts { setup, scope, .. } = facts;
     let owed = facts.owed().into_iter().find(|owed| owed.unit == *key);
-    let members = if key.is_usage() { members(facts, survey, &key.item()) } else { Vec::new() };
-    let fee = owed.iter().flat_map(|owed| &owed.lines).find(|_| !key.is_usage());
+    let members = key.metric().map(|metric| members(facts, survey, &metric)).unwrap_or_default();
+    let unpriced = || key.metric().map_or(key.to_string(), |it| setup.metric_name(&it).to_owned());
     let unit = TracedUnit {
         key: key.clone(),
-        name: fee
-            .map_or_else(|| setup.metric_name(&key.item()).to_owned(), |line| line.name.clone()),
+        name: owed.as_ref().map_or_else(unpriced, |owed| owed.name.clone()),
+        currency: facts.drafter().currency(&History::new(facts.issued, facts.decisions)),
         customer: scope.customer.clone(),
         customer_name: setup.customer_name(&scope.customer).to_owned(),
         period: scope.period,

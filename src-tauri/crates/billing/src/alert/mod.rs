@@ -7,7 +7,7 @@ use ts_rs::TS;
 
 use self::diagnosis::Diagnosis;
 use crate::digest;
-use crate::money::Money;
+use crate::money::{Currency, Money};
 use crate::rating::overlap::Overlap;
 use crate::usage::Position;
 
@@ -64,6 +64,7 @@ pub struct Finding {
     pub metric: String,
     /// The net that confirming would take off the bill.
     pub at_stake: Money,
+    pub currency: Currency,
     pub diagnosis: Diagnosis,
     pub cases: Vec<Case>,
     pub overlap: Option<Overlap>,

@@ -167,6 +167,11 @@ impl Line {
 }
 
 impl Document {
+    /// Whether one draft can stand in for the other. If not, the older is stale.
+    pub fn bills_as(&self, other: &Self) -> bool {
+        (&self.id, &self.lines, self.currency) == (&other.id, &other.lines, other.currency)
+    }
+
     /// The day from which an advance can be issued.
     pub fn advance_day(&self) -> Option<Day> {
         (self.kind == DocumentKind::Advance).then(|| self.days().first_day)

@@ -111,6 +111,12 @@ impl Setup {
         self.exchange_rates.get(&format!("{month} {currency}")).map(|rate| rate.per_euro)
     }
 
+    /// The time-weighted metrics, whose level carries from one period into the next.
+    pub fn level_metrics(&self) -> impl Iterator<Item = &str> {
+        let levels = self.metrics.values().filter(|it| it.aggregation == Aggregation::TimeWeighted);
+        levels.map(|metric| metric.code.as_str())
+    }
+
     /// Whether Einmal bills this period, rather than only keeping its usage.
     pub fn bills(&self, period: Period) -> bool {
         self.seller.bill_from.is_some_and(|first| first <= period)

@@ -1,11 +1,12 @@
 //! Prices every unit again, and compares it with its charges and drafts.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use einmal_billing::assess::Facts;
 use einmal_billing::calendar::Period;
 use einmal_billing::document::DocumentKind;
 use einmal_billing::draft::Draft;
+use einmal_billing::draft::due::Due;
 use einmal_billing::history::History;
 use einmal_billing::money::Money;
 use einmal_billing::unit::UnitKey;
@@ -81,7 +82,10 @@ fn expectations(facts: &Facts) -> (Vec<(UnitKey, Money)>, Vec<String>, Vec<Posit
     let assessment = facts.assess();
     let mut history = History::new(facts.issued, facts.decisions);
 
-    let invoices = facts.issued.iter().filter(|it| it.document.kind == DocumentKind::Invoice);
+    let invoices = facts
+        .issued
+        .iter()
+        .filter(|it| matches!(it.document.kind, DocumentKind::Invoice | DocumentKind::Advance));
     let standing = invoices.filter(|invoice| history.cancellation(&invoice.number).is_none());
     let numbers = standing
         .flat_map(|it| it.document.charges().into_iter().map(|(unit, _)| (unit, &it.number)));
@@ -91,16 +95,13 @@ fn expectations(facts: &Facts) -> (Vec<(UnitKey, Money)>, Vec<String>, Vec<Posit
         .map(|(unit, numbers)| format!("{unit} stands on {}.", numbers.iter().join(" and ")));
     let doubled = doubled.collect();
 
-    history.add_open_requests(facts.scope);
-    let units: BTreeSet<_> =
-        assessment.owed.iter().map(|owed| &owed.unit).chain(history.units()).collect();
-    let due = units.into_iter().map(|unit| {
-        let priced =
-            assessment.owed.iter().filter(|owed| owed.unit == *unit).map(|it| it.net()).sum();
-        let difference = history.difference(unit, priced);
+    facts.drafter().add_open_requests(&mut history);
+    let due = Due::all(&assessment.owed, &history).into_iter().map(|due| {
+        let (unit, difference) = (&due.owed.unit, due.difference(&history));
         // The new invoice is drafted only once the cancellation is issued.
         let waits = history.awaits_reissue() && difference.is_positive();
         (unit.clone(), history.billed(unit) + if waits { Money::ZERO } else { difference })
     });
-    (due.collect(), doubled, assessment.below_zero)
+    let due = due.collect();
+    (due, doubled, assessment.below_zero)
 }

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use einmal_billing::calendar::{Day, Instant, Period};
 use einmal_billing::document::Issued;
-use einmal_billing::issue::NumberRange;
 use einmal_billing::money::Money;
+use einmal_billing::numbering::NumberRange;
 use einmal_billing::posting::Posting;
 use einmal_billing::setup::Setup;
 use einmal_billing::unit::UnitKey;
 use foldhash::HashMap;
 use itertools::Itertools;
+use rayon::prelude::*;
 
 use super::Check;
 use crate::store::{Db, Json, blob};
@@ -50,24 +51,19 @@ pub fn documents(db: &mut Db, setup: &Setup, period: Option<Period>) -> Result<[
     for (number, month, Json(posting)) in db.all(sql, period)? {
         postings.entry(number).or_default().push((month, posting));
     }
-    let sql = "SELECT d.number, d.body, e.data,
-                      (SELECT MAX(digest) FROM audit_log WHERE subject = d.number AND action = 'issue')
-               FROM documents d LEFT JOIN einvoices e USING (number)
-               WHERE $1 IS NULL OR d.period = $1
-                  OR d.number IN (SELECT number FROM postings WHERE month = $1) ORDER BY place";
-    let documents = db.all::<(String, String, Option<Vec<u8>>, Option<String>)>(sql, period)?;
+    let sql = "SELECT number, body FROM documents
+               WHERE $1 IS NULL OR period = $1 OR number IN (SELECT number FROM postings WHERE month = $1)
+               ORDER BY place";
+    let documents = db.all::<(String, String)>(sql, period)?;
     let sql = "SELECT number, unit, net FROM charges WHERE number IN ({rows})";
     let charges =
         db.all_for::<(String, UnitKey, Money), _>(sql, documents.iter().map(|it| &it.0))?;
     let mut charges =
         charges.into_iter().map(|(number, unit, net)| (number, (unit, net))).into_group_map();
 
-    let (mut unposted, mut doubled, mut altered) = (Vec::new(), Vec::new(), Vec::new());
-    for (number, body, einvoice, sealed) in documents {
-        let einvoice = einvoice.and_then(|data| blob::decompress(&data).ok());
-        if einvoice.is_none() || einvoice.map(|xml| finalize::seal(&body, &xml)) != sealed {
-            altered.push(format!("{number} or its e-invoice is not as it was issued."));
-        }
+    let mut altered = altered(db, &documents)?;
+    let (mut unposted, mut doubled) = (Vec::new(), Vec::new());
+    for (number, body) in documents {
         let issued: Issued = serde_json::from_str(&body)?;
         let charged = charges.remove(&number).into_iter().flatten().sorted();
         if charged.ne(issued.document.charges().into_iter().sorted()) {
@@ -84,7 +80,10 @@ pub fn documents(db: &mut Db, setup: &Setup, period: Option<Period>) -> Result<[
             ));
         }
         if posted.into_iter().ne(due.into_iter().map(|it| (Period::of(it.booked_on), it))) {
-            let owed = issued.document.kind.signed(issued.document.gross());
+            let owed = issued
+                .document
+                .kind
+                .signed(issued.document.net_in_euros() + issued.document.tax_in_euros());
             unposted.push(format!(
                 "The postings of {number} differ from it: {gross} is posted for {owed}."
             ));
@@ -109,13 +108,47 @@ pub fn documents(db: &mut Db, setup: &Setup, period: Option<Period>) -> Result<[
     ])
 }
 
+/// Compares each document and its files with the digests in the audit log.
+fn altered(db: &mut Db, documents: &[(String, String)]) -> Result<Vec<String>> {
+    let mut findings = Vec::new();
+    for chunk in documents.chunks(1024) {
+        let numbers = || chunk.iter().map(|(number, _)| number);
+        let sql = "SELECT number, format, data FROM einvoices WHERE number IN ({rows})";
+        let files = db.all_for::<(String, String, Vec<u8>), _>(sql, numbers())?;
+        let files: HashMap<_, _> =
+            files.iter().map(|(number, format, data)| ((number, format.as_str()), data)).collect();
+        let sql = "SELECT subject, action, digest FROM audit_log WHERE subject IN ({rows})";
+        let seals = db.all_for::<(String, String, String), _>(sql, numbers())?;
+        let seals: HashMap<_, _> = seals
+            .iter()
+            .map(|(number, action, digest)| ((number, action.as_str()), digest))
+            .collect();
+        let is_intact = |(number, body): &(String, String)| {
+            let file =
+                |format| files.get(&(number, format)).and_then(|data| blob::decompress(data).ok());
+            let xml =
+                file("ubl").zip(file("cii")).map(|(ubl, cii)| finalize::seal(body, &ubl, &cii));
+            let pdf = file("pdf").map(|pdf| audit::digest([pdf.as_slice()]));
+            let sealed = |action| seals.get(&(number, action)).copied();
+            xml.is_some() && xml.as_ref() == sealed("issue") && pdf.as_ref() == sealed("render")
+        };
+        let changed = chunk.par_iter().filter(|document| !is_intact(document));
+        findings.par_extend(
+            changed
+                .map(|(number, _)| format!("{number} or its e-invoice is not as it was issued.")),
+        );
+    }
+    Ok(findings)
+}
+
 pub fn numbers(db: &mut Db) -> Result<Check> {
     let sql = "SELECT number_range, sequence, number, issued_on FROM documents ORDER BY number_range, sequence";
     let mut last = HashMap::<String, (u32, Day)>::default();
     let mut findings = Vec::new();
     for (range, sequence, number, day) in db.all::<(String, u32, String, Day)>(sql, ())? {
-        let (before, day_before) = last.insert(range.clone(), (sequence, day)).unwrap_or((0, day));
-        let range = NumberRange(range);
+        let (before, day_before) =
+            last.insert(range.clone(), (sequence, day)).unwrap_or((sequence - 1, day));
+        let range = NumberRange::like(&range, &number);
         if sequence != before + 1 {
             findings.push(format!("{} is missing before {number}.", range.number(before + 1)));
         }
@@ -123,7 +156,7 @@ pub fn numbers(db: &mut Db) -> Result<Check> {
             findings.push(format!("{number} is dated before {}.", range.number(before)));
         }
     }
-    // The last of a range leaves no gap behind, but the audit log remembers it.
+    // The first and last of a range leave no gap behind, but the audit log remembers them.
     let sql =
         "SELECT subject FROM audit_log WHERE action = 'issue' EXCEPT SELECT number FROM documents";
     findings.extend(

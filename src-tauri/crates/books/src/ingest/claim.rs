@@ -63,7 +63,7 @@ struct Invoiced {
 pub struct InvoicedCache(Mutex<Arc<Invoiced>>);
 
 impl Books {
-    pub(super) fn admission(&self, db: &mut Db) -> Result<Admission> {
+    pub(crate) fn admission(&self, db: &mut Db) -> Result<Admission> {
         let mut cached = unpoisoned(&self.invoiced.0);
         let sql = "SELECT place, period, customer, kind = 'invoice' FROM documents
                    WHERE place > $1 ORDER BY place";

@@ -29,6 +29,7 @@ pub(crate) use self::claim::InvoicedCache;
 pub use self::folder::Found;
 use self::keys::SortedKeys;
 pub use self::preview::{Preview, Question};
+pub(crate) use self::receive::receive;
 pub use self::receive::{Outcome, Receipt, Request, RowOutcome};
 use self::settle::{Keys, Settlement};
 pub(crate) use self::stage::context;

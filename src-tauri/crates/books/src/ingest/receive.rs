@@ -89,7 +89,7 @@ impl Books {
     }
 }
 
-pub(super) fn receive(
+pub(crate) fn receive(
     db: &mut Db,
     caller: &Caller,
     admission: &Admission,

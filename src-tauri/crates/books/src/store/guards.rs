@@ -7,8 +7,9 @@ const UNLESS_INCOMPLETE: &str = "NOT EXISTS (SELECT 1 FROM deliveries
     WHERE id = OLD.position >> 32 AND checksum IS NULL)";
 
 /// Each table of records, with the conditions under which an update and a delete are refused.
-const RECORDS: [(&str, &str, &str); 25] = [
+const RECORDS: &[(&str, &str, &str)] = &[
     ("setup_entries", ALWAYS, ALWAYS),
+    ("images", ALWAYS, ALWAYS),
     ("deliveries", "OLD.checksum IS NOT NULL", "OLD.checksum IS NOT NULL"),
     ("raw_blocks", ALWAYS, UNLESS_INCOMPLETE),
     ("event_blocks", ALWAYS, UNLESS_INCOMPLETE),

@@ -1,4 +1,4 @@
--- Amounts are cents, instants are RFC 3339 in UTC, periods are 2026-08.
+-- Amounts are cents: of euros, except on charges. Instants are RFC 3339 in UTC, periods are 2026-08.
 -- A position is an event's delivery times 2^32, plus its row.
 -- guards.rs makes the tables that are records append-only.
 
@@ -11,6 +11,9 @@ CREATE TABLE setup_entries (
   body TEXT NOT NULL,
   PRIMARY KEY (revision, kind, id)
 );
+
+-- Logos, which documents name by their digest.
+CREATE TABLE images (digest TEXT PRIMARY KEY, data BLOB NOT NULL);
 
 -- Usage -----------------------------------------------------------------------------------------
 
@@ -217,7 +220,13 @@ CREATE INDEX documents_by_scope ON documents (period, customer, kind, net);
 
 CREATE INDEX cancellations ON documents (place) WHERE kind = 'cancellation';
 
-CREATE TABLE einvoices (number TEXT PRIMARY KEY, data BLOB NOT NULL);
+-- UBL and CII are written with the document, and the PDF at its first export.
+CREATE TABLE einvoices (
+  number TEXT NOT NULL,
+  format TEXT NOT NULL,
+  data BLOB NOT NULL,
+  PRIMARY KEY (number, format)
+);
 
 CREATE TABLE charges (
   unit TEXT NOT NULL,
