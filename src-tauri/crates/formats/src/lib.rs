@@ -3,6 +3,7 @@
 pub mod datev;
 pub mod events;
 pub mod input;
+pub mod pdf;
 pub mod setup;
 pub mod table;
 pub mod xrechnung;
