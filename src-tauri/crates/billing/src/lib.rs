@@ -26,5 +26,7 @@ pub mod unit;
 pub mod usage;
 pub mod wording;
 
+pub use rust_decimal::Decimal;
+
 /// A string that needs no allocation while it is short, as most ids are.
 pub type Text = compact_str::CompactString;

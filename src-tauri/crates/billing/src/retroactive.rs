@@ -48,7 +48,8 @@ impl Priced {
             before: Money::ZERO,
             after: owed.net(),
         });
-        let awaited = assessment.unassigned.iter().map(|it| UnitKey::usage(customer, &it.metric, period));
+        let awaited =
+            assessment.unassigned.iter().map(|it| UnitKey::usage(customer, &it.metric, period));
         Self {
             guarded: guarded.map(|it| (it.unit.clone(), it)).collect(),
             awaited: awaited.filter(|unit| !is_billed(unit)).collect(),
@@ -60,7 +61,11 @@ impl Priced {
         let net = |priced: &Self, unit| priced.guarded.get(unit).map_or(Money::ZERO, |it| it.after);
         let units: BTreeMap<_, _> = self.guarded.iter().chain(&next.guarded).collect();
         let units = units.into_iter().filter(|(unit, _)| !self.awaited.contains(unit));
-        let differences = units.map(|(unit, it)| Difference { before: net(self, unit), after: net(next, unit), ..it.clone() });
+        let differences = units.map(|(unit, it)| Difference {
+            before: net(self, unit),
+            after: net(next, unit),
+            ..it.clone()
+        });
         differences.filter(|it| it.before != it.after).collect()
     }
 }

@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use crate::audit::{self, Action};
 use crate::store::{Db, Json};
-use crate::{Caller, Result};
+use crate::{Caller, Result, usage};
 
 /// The key is unique, so nothing is decided twice. It is the subject of the audit entry.
 pub fn record(
@@ -24,7 +24,7 @@ pub fn record(
     let kind = match decision {
         Decision::Ruling(ruling) if ruling.kind == AlertKind::Conflict => "conflict",
         Decision::Ruling(ruling) if ruling.kind == AlertKind::Overlap => "overlap",
-        Decision::Ruling(_) => "alert",
+        Decision::Ruling(_) => "twins",
         Decision::Dispute { .. } => "dispute",
         Decision::Request(_) => "request",
         _ => "draft",
@@ -46,8 +46,21 @@ pub fn of(db: &mut Db, scope: &Scope) -> Result<Vec<Decision>> {
 }
 
 /// Those of all scopes: a confirmed version may lie in another than the one it replaces.
+///
+/// A case lapses when its first version is withdrawn. The others then meet a new first version,
+/// and must be decided again.
 pub fn on_conflicts(db: &mut Db) -> Result<Vec<Ruling>> {
-    Ok(rulings(db, "conflict")?.into_iter().map(|(_, ruling)| ruling).collect())
+    let withdrawn = usage::withdrawn(db)?;
+    let rulings = rulings(db, "conflict")?.into_iter().map(|(_, mut ruling)| {
+        ruling.cases.retain(|case| !withdrawn.contains(&case.kept.delivery));
+        ruling
+    });
+    Ok(rulings.collect())
+}
+
+/// Conflicts and twins, which name their events by position.
+pub fn on_events(db: &mut Db) -> Result<Vec<(Scope, Ruling)>> {
+    Ok([rulings(db, "conflict")?, rulings(db, "twins")?].concat())
 }
 
 /// By customer, each with the period from which on it holds.

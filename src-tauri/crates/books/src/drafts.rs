@@ -1,14 +1,16 @@
 //! What a person can do with a draft, other than issue it.
 
+use einmal_billing::assess::Facts;
 use einmal_billing::decision::Decision;
 use einmal_billing::draft::Draft;
-use einmal_billing::draft::hold::{self, Hold};
+use einmal_billing::draft::hold;
 use serde::Deserialize;
 use ts_rs::TS;
 
 use crate::audit::{self, Action};
 use crate::documents::{self, DocumentView};
 use crate::error::{self, Code, Error, Result};
+use crate::survey::Reach;
 use crate::{Books, Caller, decisions};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
@@ -56,7 +58,10 @@ impl Books {
                     return Err(Error::new(Code::Stale, format!("The draft {id} is out of date."))
                         .next("Run its period again, and look at it once more."));
                 }
-                let decided = match decisions_on(&seen, action) {
+                let survey = self.survey(db, caller, Reach::Scopes(&scope))?;
+                let mut decided =
+                    survey.map(db, caller, &scope, |it| decisions_on(&seen, action, it))?;
+                let decided = match decided.remove(0) {
                     Err(_) if done_before => Vec::new(),
                     other => other?,
                 };
@@ -81,6 +86,7 @@ impl Books {
 fn decisions_on(
     Draft { document, holds, .. }: &Draft,
     action: DraftAction,
+    facts: &Facts,
 ) -> Result<Vec<Decision>> {
     let draft = document.id.clone();
     let refuse = |cause: &str| Err(Error::new(Code::InvalidRequest, cause));
@@ -95,14 +101,7 @@ fn decisions_on(
         }
         DraftAction::Waive => Ok(vec![Decision::Waive { draft, amounts: document.charges() }]),
         DraftAction::Offset => {
-            let offsets = document.charges().into_iter().filter_map(|(unit, charge)| {
-                let manual = holds.iter().find_map(|hold| match hold {
-                    Hold::ManualCredit { unit: held, amount } if *held == unit => Some(*amount),
-                    _ => None,
-                });
-                Some((unit, manual?.min(-charge)))
-            });
-            let amounts: Vec<_> = offsets.collect();
+            let amounts = hold::offsets(holds, facts);
             if amounts.is_empty() {
                 return refuse(
                     "This draft is not held for a manual credit, so there is nothing to offset.",

@@ -33,7 +33,8 @@ impl Books {
     pub fn review(&self, caller: &Caller, review: &Review) -> Result<Vec<Alert>> {
         let (status, reason) = match &review.verdict {
             Verdict::Confirm { cause } => {
-                (AlertStatus::Confirmed, format!("confirmed: {}", serde_json::to_string(cause)?))
+                let cause = serde_json::to_string(cause)?;
+                (AlertStatus::Confirmed, format!("confirmed: {}", cause.trim_matches('"')))
             }
             Verdict::Dismiss { reason } => {
                 (AlertStatus::Dismissed, format!("dismissed: {}", error::reason(reason)?))

@@ -5,7 +5,9 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::due::Due;
 use crate::alert::Finding;
+use crate::assess::Facts;
 use crate::decision::Decision;
 use crate::digest;
 use crate::document::{Document, DocumentKind};
@@ -86,4 +88,20 @@ pub fn holds(
 pub fn release(document: &Document, hold: &Hold) -> Decision {
     let as_seen = digest::short(&(&document.lines, hold));
     Decision::Release { draft: document.id.clone(), as_seen }
+}
+
+/// How much of each manual credit counts towards the drafted credit that it holds.
+pub fn offsets(holds: &[Hold], facts: &Facts) -> Vec<(UnitKey, Money)> {
+    let (owed, mut history) = (facts.owed(), History::new(facts.issued, facts.decisions));
+    facts.drafter().add_open_requests(&mut history);
+    let dues = Due::all(&owed, &history);
+    let offsets = holds.iter().filter_map(|hold| {
+        let Hold::ManualCredit { unit, amount: manual } = hold else { return None };
+        let due = dues.iter().find(|due| due.owed.unit == *unit)?;
+        // The draft may have shrunk to what stands, so its amount is no measure. All of the
+        // manual credit counts, less what would then be billed again.
+        let too_much = history.difference(unit, due.priced + *manual).max(Money::ZERO);
+        Some((unit.clone(), *manual - too_much))
+    });
+    offsets.collect()
 }

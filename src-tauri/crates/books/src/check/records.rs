@@ -35,12 +35,30 @@ pub fn events(db: &mut Db) -> Result<Check> {
     // An import that is under way has claimed keys for events that do not count yet.
     if keys < accepted || keys > accepted && !unfinished {
         findings.push(format!("{accepted} events were accepted, but {keys} keys are on file."));
+        findings.extend(deliveries_at_fault(db)?);
     }
     if folded != cached {
         findings.push(format!("{folded} events are to be billed, but runs see {cached}."));
     }
     Ok(Check::new("event_keys", "Every accepted event has its key, and is seen by runs", findings))
 }
+
+fn deliveries_at_fault(db: &mut Db) -> Result<impl Iterator<Item = String> + use<>> {
+    let sql = "SELECT id, name, CAST(SUM(events) AS BIGINT), CAST(SUM(keys) AS BIGINT)
+               FROM (SELECT delivery, events, 0 AS keys FROM batches
+                     WHERE delivery NOT IN (SELECT delivery FROM withdrawals)
+                     UNION ALL SELECT position >> 32, 0, COUNT(*) FROM event_keys GROUP BY 1) AS counted
+               JOIN deliveries ON id = delivery
+               WHERE id NOT IN (SELECT delivery FROM unfinished_imports)
+               GROUP BY id, name HAVING SUM(events) <> SUM(keys) ORDER BY id";
+    let rows = db.all::<(u32, String, u64, u64)>(sql, ())?.into_iter();
+    Ok(rows.map(|(id, name, events, keys)| {
+        format!("Delivery {id} ({name}) has {keys} of its {events} keys.")
+    }))
+}
+
+/// Number and body, and the period, customer and net that it is filed under.
+type DocumentRow = (String, String, Period, String, Money);
 
 /// Documents against their postings and charges, and against what the audit log holds of them.
 pub fn documents(db: &mut Db, setup: &Setup, period: Option<Period>) -> Result<[Check; 3]> {
@@ -51,10 +69,10 @@ pub fn documents(db: &mut Db, setup: &Setup, period: Option<Period>) -> Result<[
     for (number, month, Json(posting)) in db.all(sql, period)? {
         postings.entry(number).or_default().push((month, posting));
     }
-    let sql = "SELECT number, body FROM documents
+    let sql = "SELECT number, body, period, customer, net FROM documents
                WHERE $1 IS NULL OR period = $1 OR number IN (SELECT number FROM postings WHERE month = $1)
                ORDER BY place";
-    let documents = db.all::<(String, String)>(sql, period)?;
+    let documents = db.all::<DocumentRow>(sql, period)?;
     let sql = "SELECT number, unit, net FROM charges WHERE number IN ({rows})";
     let charges =
         db.all_for::<(String, UnitKey, Money), _>(sql, documents.iter().map(|it| &it.0))?;
@@ -63,8 +81,14 @@ pub fn documents(db: &mut Db, setup: &Setup, period: Option<Period>) -> Result<[
 
     let mut altered = altered(db, &documents)?;
     let (mut unposted, mut doubled) = (Vec::new(), Vec::new());
-    for (number, body) in documents {
+    for (number, body, filed_in, customer, net) in documents {
         let issued: Issued = serde_json::from_str(&body)?;
+        let it = &issued.document;
+        if (filed_in, &customer, net)
+            != (it.period, &it.customer, it.kind.signed(it.net_in_euros()))
+        {
+            altered.push(format!("{number} is filed under another period, customer or amount."));
+        }
         let charged = charges.remove(&number).into_iter().flatten().sorted();
         if charged.ne(issued.document.charges().into_iter().sorted()) {
             altered.push(format!("The charges of {number} differ from its lines."));
@@ -109,10 +133,10 @@ pub fn documents(db: &mut Db, setup: &Setup, period: Option<Period>) -> Result<[
 }
 
 /// Compares each document and its files with the digests in the audit log.
-fn altered(db: &mut Db, documents: &[(String, String)]) -> Result<Vec<String>> {
+fn altered(db: &mut Db, documents: &[DocumentRow]) -> Result<Vec<String>> {
     let mut findings = Vec::new();
     for chunk in documents.chunks(1024) {
-        let numbers = || chunk.iter().map(|(number, _)| number);
+        let numbers = || chunk.iter().map(|(number, ..)| number);
         let sql = "SELECT number, format, data FROM einvoices WHERE number IN ({rows})";
         let files = db.all_for::<(String, String, Vec<u8>), _>(sql, numbers())?;
         let files: HashMap<_, _> =
@@ -123,7 +147,7 @@ fn altered(db: &mut Db, documents: &[(String, String)]) -> Result<Vec<String>> {
             .iter()
             .map(|(number, action, digest)| ((number, action.as_str()), digest))
             .collect();
-        let is_intact = |(number, body): &(String, String)| {
+        let is_intact = |(number, body, ..): &DocumentRow| {
             let file =
                 |format| files.get(&(number, format)).and_then(|data| blob::decompress(data).ok());
             let xml =
@@ -135,7 +159,7 @@ fn altered(db: &mut Db, documents: &[(String, String)]) -> Result<Vec<String>> {
         let changed = chunk.par_iter().filter(|document| !is_intact(document));
         findings.par_extend(
             changed
-                .map(|(number, _)| format!("{number} or its e-invoice is not as it was issued.")),
+                .map(|(number, ..)| format!("{number} or its e-invoice is not as it was issued.")),
         );
     }
     Ok(findings)

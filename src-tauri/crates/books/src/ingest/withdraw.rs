@@ -1,8 +1,12 @@
 //! Takes back a delivery that was imported by mistake.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
+use einmal_billing::alert::Case;
+use einmal_billing::decision::Decision;
 use einmal_billing::usage::Position;
+use foldhash::HashSet;
 use itertools::Itertools;
 use roaring::RoaringBitmap;
 use serde::Serialize;
@@ -12,8 +16,9 @@ use super::keys::SortedKeys;
 use super::settle::Settlement;
 use crate::audit::{self, Action};
 use crate::error::{self, Error, Result};
+use crate::events::Records;
 use crate::store::{Db, Packed};
-use crate::{Books, Caller, events, usage};
+use crate::{Books, Caller, decisions, events, usage};
 
 #[derive(Clone, Debug, Default, Serialize, TS)]
 pub struct Withdrawn {
@@ -54,6 +59,7 @@ impl Books {
                 sorted.chunks().try_for_each(|keys| settlement.claim(db, keys?))?;
                 withdrawn.kept += settlement.publish(db, &admission)?.accepted();
             }
+            carry_over_decisions(db, caller, &withdrawn.deliveries)?;
             let actions = withdrawn.deliveries.iter().map(|id| Action::new("withdraw", format!("delivery_{id}")).because(reason));
             audit::record(db, caller, actions)?;
             let periods = db.all("SELECT period FROM periods_run ORDER BY period", ())?;
@@ -76,8 +82,58 @@ fn turned_away_by(db: &mut Db, deliveries: &[u32]) -> Result<BTreeMap<u32, Roari
         {
             rows.extend(pack.into_iter().map(|(_, row)| Position { delivery, row }));
         }
+        rows.extend(repeats_of_versions(db, span)?);
     }
     let withdrawn = usage::withdrawn(db)?;
     let standing = rows.into_iter().filter(|at| !withdrawn.contains(&at.delivery));
     Ok(standing.map(|at| (at.delivery, at.row)).into_grouping_map().collect().into_iter().collect())
+}
+
+/// A confirmed version that came again is on file as a repeat of the first version.
+fn repeats_of_versions(db: &mut Db, span: Range<Position>) -> Result<Vec<Position>> {
+    let sql = "SELECT original, position FROM conflicts WHERE position >= $1 AND position < $2";
+    let versions: Vec<(Position, Position)> = db.all(sql, (span.start, span.end))?;
+    let originals = versions.iter().map(|(original, _)| *original).unique().collect_vec();
+    let repeats = events::repeats(db, &originals)?;
+    let records = Records::load(db, versions.iter().chain(&repeats).map(|(_, at)| *at))?;
+    let meaning = |&(original, at): &(Position, Position)| -> Result<(Position, u64)> {
+        Ok((original, records.event(at)?.checksum()))
+    };
+    let withdrawn: HashSet<_> = versions.iter().map(meaning).try_collect()?;
+    let mut rows = Vec::new();
+    for repeat in &repeats {
+        rows.extend(withdrawn.contains(&meaning(repeat)?).then_some(repeat.1));
+    }
+    Ok(rows)
+}
+
+/// Where another delivery now holds the very event that a person decided on, the decision is
+/// recorded again for that one.
+fn carry_over_decisions(db: &mut Db, caller: &Caller, deliveries: &[u32]) -> Result<()> {
+    let rulings = decisions::on_events(db)?;
+    let cases = rulings.iter().flat_map(|(_, ruling)| &ruling.cases);
+    let named = cases.flat_map(|case| case.members().chain(case.adjustments.iter().copied()));
+    let gone = named.filter(|at| deliveries.contains(&at.delivery)).unique().collect_vec();
+    let records = Records::load(db, gone.iter().copied())?;
+    let keys = gone
+        .iter()
+        .map(|at| records.event(*at).map(|it| (*at, it.id.as_str(), it.origin(), it.checksum())));
+    let sql = "SELECT g.column1, position FROM ({rows}) AS g CROSS JOIN event_keys
+               ON event_id = g.column2 AND origin = g.column3 AND checksum = g.column4";
+    let successors: BTreeMap<Position, Position> =
+        db.all_for(sql, keys.collect::<Result<Vec<_>>>()?)?.into_iter().collect();
+
+    for (scope, mut ruling) in rulings {
+        ruling.cases.retain_mut(|Case { kept, others, adjustments }| {
+            let positions = itertools::chain!([kept], others, adjustments);
+            positions.filter_map(|at| successors.get(at).map(|successor| *at = *successor)).count()
+                > 0
+        });
+        if !ruling.cases.is_empty() {
+            let key = format!("{} again {}", ruling.alert, decisions::of(db, &scope)?.len() + 1);
+            let reason = "carried over from a withdrawn delivery";
+            decisions::record(db, caller, &scope, &key, &Decision::Ruling(ruling), reason)?;
+        }
+    }
+    Ok(())
 }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use pollster::block_on;
 use sqlx::query::Query;
 use sqlx::sqlite::{Sqlite, SqliteArguments, SqliteConnection};
-use sqlx::{Arguments, AssertSqlSafe, SqlSafeStr};
+use sqlx::{Arguments, AssertSqlSafe, Connection, SqlSafeStr};
 
 use super::value::{Params, Row};
 use crate::error::Result;
@@ -53,6 +53,12 @@ fn query(
 impl Db {
     pub(super) fn new(connection: SqliteConnection) -> Self {
         Self(connection)
+    }
+
+    /// Waits until the connection is closed, where a drop would leave that to its thread.
+    pub(super) fn close(self) {
+        // Nothing is lost if it fails: the next to open the books reads the log.
+        let _ = block_on(self.0.close());
     }
 
     pub(super) fn script(&mut self, sql: &str) -> Result<()> {

@@ -29,7 +29,8 @@ const PATIENCE: Duration = Duration::from_secs(3600);
 
 pub struct Store {
     path: PathBuf,
-    writer: Mutex<Db>,
+    /// None only while the store is dropped.
+    writer: Mutex<Option<Db>>,
     readers: Mutex<Vec<Db>>,
 }
 
@@ -79,7 +80,7 @@ impl Store {
         }
         // Two names for one file must meet at the same locks.
         let path = path.canonicalize().map_err(|problem| Error::file(path, problem))?;
-        Ok(Self { path, writer: Mutex::new(db), readers: Mutex::default() })
+        Ok(Self { path, writer: Mutex::new(Some(db)), readers: Mutex::default() })
     }
 
     pub fn path(&self) -> &Path {
@@ -116,10 +117,11 @@ impl Store {
         // Whoever is next holds this while waiting, so a long import cannot jump the queue
         // between its slices.
         let turn = Lock::wait(&self.path, "turn")?;
-        let mut db = unpoisoned(&self.writer);
+        let mut writer = unpoisoned(&self.writer);
+        let db = writer.as_mut().ok_or(sqlx::Error::PoolClosed)?;
         db.script("BEGIN IMMEDIATE")?;
         drop(turn);
-        let mut open = Open { db: &mut db, ended: false };
+        let mut open = Open { db, ended: false };
         let answer = work(open.db)?;
         open.db.script(end)?;
         open.ended = true;
@@ -129,7 +131,9 @@ impl Store {
     /// Writes the books as of one moment into a new, single file.
     pub fn copy_to(&self, path: &Path) -> Result<()> {
         private_file(path)?;
-        connect(&self.path)?.execute("VACUUM INTO $1", &*path.to_string_lossy())?;
+        let mut db = connect(&self.path)?;
+        db.execute("VACUUM INTO $1", &*path.to_string_lossy())?;
+        db.close();
         Ok(())
     }
 
@@ -145,6 +149,14 @@ impl Store {
             Err(TryLockError::WouldBlock) => Ok(None),
             Err(TryLockError::Error(problem)) => Err(problem.into()),
         }
+    }
+}
+
+/// The last connection to close moves the log into the file, so that a copy of it is whole.
+impl Drop for Store {
+    fn drop(&mut self) {
+        let (mut readers, writer) = (unpoisoned(&self.readers), unpoisoned(&self.writer).take());
+        readers.drain(..).chain(writer).for_each(Db::close);
     }
 }
 

@@ -5,12 +5,13 @@ use einmal_books::alerts::{Alert, AlertStatus};
 use einmal_books::billing::alert::Cause;
 use einmal_books::billing::calendar::Period;
 use einmal_books::billing::decision::Verdict;
+use einmal_books::billing::rating::overlap::Source;
 use einmal_books::review::Review;
 
 use super::{Desk, documents, lineage};
 use crate::args::named;
 use crate::output::Column::{Left, Right};
-use crate::output::{Exit, Page, row, time, words};
+use crate::output::{Exit, Page, or_blank, row, time, words};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -86,6 +87,13 @@ fn show(desk: &Desk, id: &str) -> Result<Exit> {
             let others = group.others.iter().map(|event| ("in question", event));
             lineage::events(page, [("counts", &group.first)].into_iter().chain(others));
         }
+        if !detail.sides.is_empty() {
+            let sides = ["gives way", "stays"].into_iter().zip(&detail.sides).map(|(role, it)| {
+                let (Source::Contract(id) | Source::OneOff(id)) = &it.source;
+                row![role, id, it.name, it.first_day, or_blank(it.last_day)]
+            });
+            page.table([Left("If confirmed"), Left("Id"), Left("Name"), Left("From"), Left("To")], sides);
+        }
         page.heading("Documents");
         documents::table(page, &detail.documents);
         if detail.alert.status == AlertStatus::Open {
@@ -112,10 +120,11 @@ pub fn table(page: &mut Page, alerts: &[Alert]) {
             Left("Kind"),
             Left("Status"),
             Left("Customer"),
-            Left("Metric"),
+            Left("Item"),
             Left("Period"),
             Right("Events"),
             Right("At stake"),
+            Left("Currency"),
         ],
         alerts.iter().map(|it| {
             row![
@@ -126,7 +135,8 @@ pub fn table(page: &mut Page, alerts: &[Alert]) {
                 it.metric,
                 it.period,
                 it.event_count,
-                it.at_stake
+                it.at_stake,
+                it.currency
             ]
         }),
     );

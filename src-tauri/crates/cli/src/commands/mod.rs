@@ -1,6 +1,7 @@
 //! A module for each group of commands: their options, the call, and how the answer reads.
 
 pub mod alerts;
+pub mod corrections;
 pub mod deliveries;
 pub mod documents;
 pub mod export;
@@ -8,6 +9,7 @@ pub mod import;
 pub mod ledger;
 mod lineage;
 mod periods;
+pub mod serve;
 pub mod setup;
 mod sources;
 pub mod tokens;
@@ -39,8 +41,8 @@ impl Desk {
     }
 }
 
-pub fn execute(Cli { books, command, .. }: Cli, out: Output) -> Result<Exit> {
-    let path = &books[0];
+pub fn execute(Cli { books: paths, command, .. }: Cli, out: Output) -> Result<Exit> {
+    let path = &paths[0];
     let books = match command {
         Command::Init { demo: true } => Books::init_demo(path, &Caller::logged_in()),
         Command::Init { demo: false } => Books::init(path, &Caller::logged_in()),
@@ -59,8 +61,10 @@ pub fn execute(Cli { books, command, .. }: Cli, out: Output) -> Result<Exit> {
         Command::Unassigned { period } => periods::unassigned(desk, period),
         Command::Documents(command) => documents::execute(desk, command),
         Command::Drafts(command) => documents::decide(desk, command),
-        Command::Credit(credit) => documents::credit(desk, credit),
-        Command::Cancel(cancel) => documents::cancel(desk, cancel),
+        Command::Credit(credit) => corrections::credit(desk, credit),
+        Command::Cancel(cancel) => corrections::cancel(desk, cancel),
+        Command::Adjust(adjust) => corrections::adjust(desk, adjust),
+        Command::Dispute(dispute) => corrections::dispute(desk, dispute),
         Command::Alerts(command) => alerts::execute(desk, command),
         Command::Trace { id, page } => lineage::trace(desk, &id, page as usize),
         Command::Event { id } => lineage::event(desk, &id),
@@ -72,5 +76,6 @@ pub fn execute(Cli { books, command, .. }: Cli, out: Output) -> Result<Exit> {
         Command::Export(command) => export::execute(desk, command),
         Command::Log(paging) => lineage::log(desk, &paging),
         Command::Token(command) => tokens::execute(desk, command),
+        Command::Serve(options) => serve::execute(&paths, &options, out),
     }
 }
