@@ -123,6 +123,7 @@ impl Autumn {
             let confirms = match alert.kind {
                 AlertKind::Conflict => metric.confirms_conflicts,
                 AlertKind::TwinEvents => metric.confirms_twins,
+                AlertKind::Overlap => unreachable!("each customer has one contract"),
             };
             let verdict = if confirms { confirmed() } else { dismissed() };
             self.office.review(&alert, verdict, &[]).unwrap();
