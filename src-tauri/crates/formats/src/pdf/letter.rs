@@ -117,7 +117,7 @@ impl Letter<'_> {
         let sender_top = head.height.max(ADDRESS_TOP - sender.height);
         let particulars_top = head.height.max(PARTICULARS_TOP);
         head.with(sender_top, sender.then(self.address()))
-            .with(particulars_top, entries(PARTICULARS, 30.0, self.particulars()))
+            .with(particulars_top, entries(PARTICULARS, 31.0, self.particulars()))
             .gap(8.0)
             .with(TITLE_TOP, Block::new())
     }
@@ -212,10 +212,10 @@ impl Letter<'_> {
             Some(format!("IBAN {}", words::iban(&seller.iban))),
         ];
         let columns = [
-            (LEFT..59.0, address),
-            (62.0..100.0, contact.into()),
-            (103.0..141.0, legal.into_iter().flatten().collect()),
-            (144.0..RIGHT, fiscal.into_iter().flatten().collect()),
+            (LEFT..57.0, address),
+            (60.0..95.0, contact.into()),
+            (98.0..142.5, legal.into_iter().flatten().collect()),
+            (145.5..RIGHT, fiscal.into_iter().flatten().collect()),
         ];
         let columns =
             columns.map(|(span, lines)| Block::new().text(span, SMALL, &lines.join("\n")));

@@ -10,7 +10,7 @@ use super::text::{Run, Style};
 use super::words;
 use crate::xrechnung::terms::{self, Payment};
 
-const GUTTER: f32 = 5.0;
+const GUTTER: f32 = 7.0;
 const POSITION: Span = LEFT..LEFT + 7.0;
 const ITEM_START: f32 = LEFT + 9.0;
 const TOTALS: Span = 100.0..RIGHT;
@@ -19,7 +19,7 @@ const TOTALS: Span = 100.0..RIGHT;
 const EDGE: f32 = RIGHT - 2.0;
 
 /// No column of figures may take more from the line's name.
-const WIDEST: f32 = 30.0;
+const WIDEST: f32 = 28.0;
 
 /// A column of figures. Each cell may have a remark below it.
 struct Column {
@@ -112,7 +112,7 @@ fn totals(stated: &Issued) -> Block {
     let row = |style: Style, label: &str, amount: Money| {
         let amount = format!("{} {currency}", language.number(amount));
         let label = Block::new().single(TOTALS.start + 2.0..152.0, Align::Left, style, label);
-        let amount = Block::new().single(154.0..EDGE, Align::Right, style, &amount);
+        let amount = Block::new().figure(154.0..EDGE, style, &amount);
         Block::new().gap(0.7).then(Block::row([label, amount])).gap(0.7)
     };
     let net = row(BODY, language.pick("Summe netto", "Net total"), document.net());
