@@ -1,16 +1,8 @@
 //! Form and check digits of the ids that stand on an invoice. An error says what is wrong.
 
-use crate::tax;
+mod vat;
 
-/// Greece's start with EL.
-pub fn vat_id(id: &str) -> Result<(), String> {
-    let has_form = id.split_at_checked(2).is_some_and(|(prefix, number)| {
-        (prefix == "EL" || prefix != "GR" && tax::is_member_state(prefix))
-            && (2..=12).contains(&number.len())
-            && number.bytes().all(|byte| byte.is_ascii_alphanumeric())
-    });
-    require(has_form, "is not a VAT id; write it with its country, such as DE123456789")
-}
+pub use vat::vat_id;
 
 pub fn iban(iban: &str) -> Result<(), String> {
     iban.parse::<iban::Iban>().map(drop).map_err(|problem| format!("is not an IBAN: {problem}"))
