@@ -4,12 +4,14 @@ mod documents;
 
 use chrono::NaiveDateTime;
 use documents::{
-    august, austrian_buyer, correction, day, german_buyer, invoice, line, reverse_charge, worth,
+    american_buyer, august, austrian_buyer, correction, day, german_buyer, in_currency, invoice,
+    line, reverse_charge, taxed, worth,
 };
 use einmal_billing::document::{DocumentKind, Issued};
 use einmal_billing::money::{Money, Rate};
 use einmal_billing::party::Buyer;
 use einmal_billing::posting::{Accounts, Chart, Posting};
+use einmal_billing::tax::TaxCase;
 use einmal_formats::datev::{self, Booking, Client, File};
 use rust_decimal::{Decimal, dec};
 
@@ -61,7 +63,9 @@ fn booked(issued: &Issued) -> Vec<String> {
 
 fn credit(net: Decimal, vat_cents: i64) -> Issued {
     let mut credit = correction(DocumentKind::CreditNote, invoice(worth(net)));
-    credit.document.vat[0].amount = Money::from_cents(vat_cents);
+    let share = &mut credit.document.vat[0];
+    share.amount = Money::from_cents(vat_cents);
+    share.amount_in_euros = share.amount;
     credit
 }
 
@@ -151,6 +155,68 @@ fn tiny_credits_are_evened_out_in_both_directions() {
     assert_eq!(starts(dec!(0.01), -1), ["0,01;S;;;;;8400;1776;"]);
 }
 
+/// Of each row: amount, side, currency, rate, euros and their currency, accounts, key, and the
+/// two EU columns.
+fn figures(issued: &Issued) -> Vec<String> {
+    let figures = |line: &String| {
+        let cells: Vec<_> = line.split(';').map(|cell| cell.trim_matches('"')).collect();
+        let filled = cells[..9].iter().chain(&cells[39..41]).filter(|cell| !cell.is_empty());
+        filled.copied().collect::<Vec<_>>().join(" ")
+    };
+    lines(&batch(&CLIENT, issued)[0])[2..].iter().map(figures).collect()
+}
+
+#[test]
+fn each_tax_case_has_its_account_and_key() {
+    for (case, rate, row) in [
+        (TaxCase::DomesticReduced, dec!(7), "107,00 S 10001 8300"),
+        (TaxCase::OutsideEu, dec!(0), "100,00 S 10003 8338"),
+        (TaxCase::Oss, dec!(24), "124,00 S 10004 8331 44 EL 24,00"),
+        (TaxCase::SmallBusiness, dec!(0), "100,00 S 10001 8192"),
+    ] {
+        assert_eq!(figures(&taxed(case, rate, worth(dec!(100)))), [row]);
+    }
+}
+
+#[test]
+fn oss_vat_is_evened_out_without_a_key() {
+    let mut issued = taxed(TaxCase::Oss, dec!(25.5), worth(dec!(10)));
+    issued.document.vat[0].amount_in_euros = Money::from_cents(256);
+    issued.document.vat[0].net_in_euros = Money::from_cents(999);
+    assert_eq!(figures(&issued), ["12,55 S 10004 8331 44 EL 25,50", "0,01 S 8331 1728"]);
+}
+
+#[test]
+fn another_currency_has_its_rate_and_comes_to_the_ledgers_euros() {
+    let dollars = |net| in_currency("USD", dec!(1.08), invoice(worth(net)));
+    assert_eq!(figures(&dollars(dec!(108))), ["128,52 S USD 1,080000 119,00 EUR 10001 8400"]);
+    // The ledger has 92.59 and 17.59, which is a cent less than 119.00 / 1.08.
+    let rows = ["119,00 S USD 1,080000 110,19 EUR 10001 8400", "0,01 H 10001 8400"];
+    assert_eq!(figures(&dollars(dec!(100))), rows);
+    let rows = ["119,00 H USD 1,080000 110,19 EUR 10001 8400", "0,01 S 10001 8400"];
+    assert_eq!(figures(&correction(DocumentKind::Cancellation, dollars(dec!(100)))), rows);
+}
+
+#[test]
+fn no_amount_in_a_row_is_zero_whichever_currency_comes_to_nothing() {
+    let mut forints = in_currency("HUF", dec!(400), invoice(worth(dec!(1))));
+    assert_eq!(batch(&CLIENT, &forints), []);
+    // A later credit can make up for the rounding of earlier ones.
+    forints.document.vat[0].net_in_euros = Money::from_cents(1);
+    assert_eq!(figures(&forints), ["0,01 S 10001 8400"]);
+    let mut no_gross = in_currency("USD", dec!(1.08), credit(dec!(0.01), -1));
+    no_gross.document.vat[0].amount_in_euros = Money::ZERO;
+    assert_eq!(figures(&no_gross), ["0,01 H 10001 8400"]);
+}
+
+#[test]
+fn a_debtor_outside_the_eu_has_its_address_and_no_eu_id() {
+    let row = "Konto=10003|Name (Adressattyp Unternehmen)=Bay Data Inc.|Adressattyp=2|\
+        Adressart=STR|Straße=1 Pier Road|Postleitzahl=94105-1234|Ort=San Francisco|Land=US|\
+        Kennz. Korrespondenzadresse=1";
+    assert_eq!(rows(&debtors(&[&american_buyer()]))[0].join("|"), row);
+}
+
 #[test]
 fn nothing_to_book_makes_no_file() {
     let free = invoice(vec![line(dec!(1000), Rate::each(dec!(0)))]);
@@ -222,7 +288,7 @@ fn only_an_eu_vat_id_fills_the_eu_columns() {
         cells.retain(|cell| cell.starts_with("EU-"));
         cells.join("|")
     };
-    assert_eq!(eu_cells("EL123456789"), "EU-Land=EL|EU-UStID=123456789");
+    assert_eq!(eu_cells("EL123456783"), "EU-Land=EL|EU-UStID=123456783");
     assert_eq!(eu_cells("CHE123456789"), "");
     assert_eq!(eu_cells("€"), "");
 }

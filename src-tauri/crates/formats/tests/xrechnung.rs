@@ -2,11 +2,16 @@
 
 mod documents;
 
-use documents::{correction, day, invoice, line, reverse_charge, worth};
+use documents::{
+    correction, day, direct_debit, in_currency, invoice, line, reverse_charge, taxed, worth,
+};
 use einmal_billing::calendar::Days;
 use einmal_billing::document::{DocumentKind, Issued, Line, Measure};
 use einmal_billing::money::Rate;
-use einmal_formats::xrechnung::ubl;
+use einmal_billing::party::CorrectionCode;
+use einmal_billing::tax::{Tax, TaxCase};
+use einmal_billing::wording::Language;
+use einmal_formats::xrechnung::{cii, ubl};
 use rust_decimal::dec;
 
 /// Each value of a document in order, under a path such as `/Invoice/TaxTotal/TaxAmount`. An
@@ -14,9 +19,13 @@ use rust_decimal::dec;
 struct Values(Vec<(String, String)>);
 
 impl Values {
-    /// Fails on an empty element, which XRechnung forbids.
     fn of(issued: &Issued) -> Self {
-        let xml = String::from_utf8(ubl(issued)).expect("UTF-8");
+        Self::read(ubl(issued))
+    }
+
+    /// Fails on an empty element, which XRechnung forbids but for one.
+    fn read(bytes: Vec<u8>) -> Self {
+        let xml = String::from_utf8(bytes).expect("UTF-8");
         let tree = roxmltree::Document::parse(&xml).expect("well-formed XML");
         let leaves = tree.descendants().filter(|node| node.first_element_child().is_none());
         let mut values = Vec::new();
@@ -25,7 +34,8 @@ impl Values {
             let path = steps
                 .fold(String::new(), |path, step| format!("/{}{path}", step.tag_name().name()));
             let text = leaf.text().unwrap_or_default();
-            assert!(!text.trim().is_empty(), "{path} is empty");
+            let may_be_empty = path.ends_with("ApplicableHeaderTradeDelivery");
+            assert!(may_be_empty || !text.trim().is_empty(), "{path} is empty");
             for attribute in leaf.attributes() {
                 values.push((format!("{path}/@{}", attribute.name()), attribute.value().into()));
             }
@@ -40,6 +50,36 @@ impl Values {
         let found = self.0.iter().filter(|(path, _)| path.ends_with(&ending));
         found.map(|(_, value)| value.as_str()).collect()
     }
+}
+
+/// Where UBL and CII keep a business term.
+type Term = (&'static str, &'static str);
+
+const TYPE: Term = ("InvoiceTypeCode", "ExchangedDocument/TypeCode");
+const QUANTITY: Term = ("InvoicedQuantity", "BilledQuantity");
+const PRICE: Term = ("PriceAmount", "ChargeAmount");
+const PAYABLE: Term = ("PayableAmount", "DuePayableAmount");
+const VAT_TOTAL: Term = ("TaxTotal/TaxAmount", "TaxTotalAmount");
+const TAX_IDS: Term = ("PartyTaxScheme/CompanyID", "SpecifiedTaxRegistration/ID");
+const CATEGORY: Term =
+    ("TaxCategory/ID", "ApplicableHeaderTradeSettlement/ApplicableTradeTax/CategoryCode");
+const RATE: Term = (
+    "TaxCategory/Percent",
+    "ApplicableHeaderTradeSettlement/ApplicableTradeTax/RateApplicablePercent",
+);
+const LINE_RATE: Term = (
+    "ClassifiedTaxCategory/Percent",
+    "SpecifiedLineTradeSettlement/ApplicableTradeTax/RateApplicablePercent",
+);
+const EXEMPTION: Term = ("TaxExemptionReason", "ExemptionReason");
+const MEANS: Term = ("PaymentMeansCode", "SpecifiedTradeSettlementPaymentMeans/TypeCode");
+const PAYMENT_TERMS: Term = ("PaymentTerms/Note", "SpecifiedTradePaymentTerms/Description");
+const PAYEE: Term = ("PayeeFinancialAccount/ID", "PayeePartyCreditorFinancialAccount/IBANID");
+
+#[track_caller]
+fn assert_both(issued: &Issued, (in_ubl, in_cii): Term, expected: &[&str]) {
+    assert_eq!(Values::of(issued).at(in_ubl), expected, "{in_ubl}");
+    assert_eq!(Values::read(cii(issued)).at(in_cii), expected, "{in_cii}");
 }
 
 const ABSENT: [&str; 0] = [];
@@ -66,6 +106,8 @@ fn varied_lines() -> Vec<Line> {
 fn an_invoice_is_written_byte_for_byte_as_on_file() {
     let xml = String::from_utf8(ubl(&invoice(worth(dec!(100))))).unwrap();
     assert_eq!(xml, include_str!("documents/invoice.xml"));
+    let xml = String::from_utf8(cii(&invoice(worth(dec!(100))))).unwrap();
+    assert_eq!(xml, include_str!("documents/invoice.cii.xml"));
 }
 
 #[test]
@@ -165,6 +207,131 @@ fn reverse_charge_has_both_vat_ids_and_the_statutory_words() {
     assert_eq!(values.at("TaxExemptionReasonCode"), ["VATEX-EU-AE"]);
     assert_eq!(values.at("TaxExemptionReason"), ["Steuerschuldnerschaft des Leistungsempfängers"]);
     assert_eq!(values.at("PayableAmount"), ["128.38"]);
+}
+
+#[test]
+fn a_384_turns_every_sign_but_that_of_the_price() {
+    let dollars = in_currency("USD", dec!(1.25), invoice(varied_lines()));
+    let mut credit = correction(DocumentKind::Cancellation, dollars);
+    let as_381 = Values::read(cii(&credit));
+    assert_eq!(as_381.at(TYPE.1), ["381"]);
+    assert_eq!(as_381.at(QUANTITY.1), ["16", "1000", "9000", "-1"]);
+    credit.buyer.correction_code = CorrectionCode::NegativeInvoice;
+    assert_both(&credit, TYPE, &["384"]);
+    assert_both(&credit, QUANTITY, &["-16", "-1000", "-9000", "1"]);
+    assert_both(&credit, PRICE, &["99.00", "0.00", "0.02", "100.00"]);
+    assert_both(&credit, VAT_TOTAL, &["-24.91", "-19.93"]);
+    assert_both(&credit, PAYABLE, &["-156.01"]);
+    assert_both(&credit, PAYMENT_TERMS, &["Der Betrag wird verrechnet oder erstattet."]);
+    let invoice = ("InvoiceDocumentReference/ID", "InvoiceReferencedDocument/IssuerAssignedID");
+    assert_both(&credit, invoice, &["RE-2026-0001"]);
+
+    credit.document.kind = DocumentKind::FollowUp;
+    assert_both(&credit, TYPE, &["380"]);
+    assert_both(&credit, PAYABLE, &["156.01"]);
+}
+
+#[test]
+fn two_rates_have_a_breakdown_each() {
+    let tax = Tax { case: TaxCase::DomesticReduced, rate: dec!(7) };
+    let mut lines = worth(dec!(100));
+    lines.push(Line { tax, ..line(dec!(1), Rate::each(dec!(10.50))) });
+    let issued = invoice(lines);
+    assert_both(&issued, CATEGORY, &["S", "S"]);
+    assert_both(&issued, RATE, &["19", "7"]);
+    assert_both(&issued, ("TaxSubtotal/TaxAmount", "CalculatedAmount"), &["19.00", "0.74"]);
+    assert_both(&issued, PAYABLE, &["130.24"]);
+}
+
+#[test]
+fn outside_the_eu_there_is_no_vat_id_and_no_rate_on_a_line() {
+    let issued = taxed(TaxCase::OutsideEu, dec!(0), worth(dec!(100)));
+    assert_both(&issued, CATEGORY, &["O"]);
+    assert_both(&issued, RATE, &["0"]);
+    assert_both(&issued, LINE_RATE, &[]);
+    assert_both(&issued, TAX_IDS, &["48/123/45678"]);
+    assert_both(&issued, ("PartyIdentification/ID", "SellerTradeParty/ID"), &["48/123/45678"]);
+    assert_both(&issued, EXEMPTION, &["Nicht im Inland steuerbare Leistung"]);
+}
+
+#[test]
+fn a_consumer_abroad_pays_that_states_rate_and_a_small_business_charges_none() {
+    let oss = taxed(TaxCase::Oss, dec!(25.50), worth(dec!(100)));
+    assert_both(&oss, CATEGORY, &["S"]);
+    assert_both(&oss, LINE_RATE, &["25.5"]);
+    assert_both(&oss, EXEMPTION, &[]);
+    let small = taxed(TaxCase::SmallBusiness, dec!(0), worth(dec!(100)));
+    assert_both(&small, CATEGORY, &["E"]);
+    let wording = "Kein Ausweis von Umsatzsteuer, da Kleinunternehmer gemäß § 19 UStG";
+    assert_both(&small, EXEMPTION, &[wording]);
+}
+
+#[test]
+fn an_english_document_keeps_the_statutory_german_words() {
+    let mut issued = reverse_charge(worth(dec!(100)));
+    issued.document.language = Language::English;
+    let wording = "Reverse charge (Steuerschuldnerschaft des Leistungsempfängers)";
+    assert_both(&issued, EXEMPTION, &[wording]);
+    assert_both(&issued, PAYMENT_TERMS, &["Payable in full by 17 September 2026."]);
+}
+
+#[test]
+fn another_currency_states_its_rate_and_the_vat_in_euros() {
+    let mut issued = in_currency("USD", dec!(1.0800), invoice(worth(dec!(10000))));
+    issued.seller.directors = Some("Erika Mustermann".into());
+    assert_both(&issued, ("TaxCurrencyCode", "TaxCurrencyCode"), &["EUR"]);
+    assert_both(&issued, VAT_TOTAL, &["1900.00", "1759.26"]);
+    let currencies = ("TaxTotal/TaxAmount/@currencyID", "TaxTotalAmount/@currencyID");
+    assert_both(&issued, currencies, &["USD", "EUR"]);
+    let rate = "Umrechnungskurs: 1 EUR = 1,08 USD. Umsatzsteuer in Euro: 1.759,26 EUR.";
+    let directors = "Geschäftsführung: Erika Mustermann";
+    let notes = ["Rechnung", &format!("#TXD#{rate}"), &format!("#REG#{directors}")];
+    assert_eq!(Values::of(&issued).at("Invoice/Note"), notes);
+    let values = Values::read(cii(&issued));
+    assert_eq!(values.at("Content"), ["Rechnung", rate, directors]);
+    assert_eq!(values.at("SubjectCode"), ["TXD", "REG"]);
+}
+
+#[test]
+fn a_negative_vat_of_less_than_a_euro_cent_has_no_amount_in_euros() {
+    let deduction = invoice(vec![line(dec!(-1), Rate::each(dec!(10)))]);
+    let issued = in_currency("HUF", dec!(400), deduction);
+    assert_both(&issued, VAT_TOTAL, &["-1.90"]);
+    assert_both(&issued, ("TaxCurrencyCode", "TaxCurrencyCode"), &[]);
+}
+
+#[test]
+fn a_direct_debit_names_mandate_creditor_and_the_buyers_account() {
+    let issued = Issued { direct_debit: Some(direct_debit()), ..invoice(worth(dec!(100))) };
+    assert_both(&issued, MEANS, &["59"]);
+    assert_both(&issued, ("PaymentMandate/ID", "DirectDebitMandateID"), &["M-4821"]);
+    let creditor = ("PartyIdentification/ID", "CreditorReferenceID");
+    assert_both(&issued, creditor, &["DE98ZZZ09999999999"]);
+    let payer = ("PayerFinancialAccount/ID", "PayerPartyDebtorFinancialAccount/IBANID");
+    assert_both(&issued, payer, &["DE89370400440532013000"]);
+    assert_both(&issued, PAYEE, &[]);
+    let wording = "Der Betrag wird am 17.09.2026 per SEPA-Lastschrift eingezogen \
+                   (Mandat M-4821, Gläubiger-ID DE98ZZZ09999999999).";
+    assert_both(&issued, PAYMENT_TERMS, &[wording]);
+
+    let free = Issued { direct_debit: Some(direct_debit()), ..invoice(worth(dec!(0))) };
+    assert_both(&free, MEANS, &["1"]);
+    assert_both(&free, PAYMENT_TERMS, &["Es ist nichts zu zahlen."]);
+}
+
+#[test]
+fn fees_in_advance_are_a_380_with_the_buyers_references() {
+    let fee = |measure| Line { measure, ..line(dec!(1), Rate::each(dec!(300))) };
+    let mut issued = invoice(vec![fee(Measure::Quarters), fee(Measure::Years)]);
+    issued.document.kind = DocumentKind::Advance;
+    issued.document.order_number = Some("PO 77".into());
+    issued.buyer.reference = Some("04011000-1234512345-06".into());
+    assert_both(&issued, TYPE, &["380"]);
+    let units = ("InvoicedQuantity/@unitCode", "BilledQuantity/@unitCode");
+    assert_both(&issued, units, &["QAN", "ANN"]);
+    let order = ("OrderReference/ID", "BuyerOrderReferencedDocument/IssuerAssignedID");
+    assert_both(&issued, order, &["PO 77"]);
+    assert_both(&issued, ("BuyerReference", "BuyerReference"), &["04011000-1234512345-06"]);
 }
 
 #[test]

@@ -2,9 +2,8 @@
 
 use chrono::NaiveDateTime;
 use einmal_billing::calendar::Period;
-use einmal_billing::identifiers;
-use einmal_billing::money::Money;
-use einmal_billing::posting::Posting;
+use einmal_billing::money::{Currency, Money};
+use einmal_billing::posting::Foreign;
 use einmal_billing::tax::TaxCase;
 use einmal_billing::wording::Language;
 use rust_decimal::Decimal;
@@ -17,18 +16,25 @@ const MAX_ROWS: usize = 99_999;
 
 const AMOUNT: usize = 1;
 const SIDE: usize = 2;
+const CURRENCY: usize = 3;
+const RATE: usize = 4;
+const BASE_AMOUNT: usize = 5;
+const BASE_CURRENCY: usize = 6;
 const ACCOUNT: usize = 7;
 const CONTRA: usize = 8;
 const TAX_KEY: usize = 9;
 const DATE: usize = 10;
 const OPEN_ITEM: (usize, usize) = (11, 36);
 const TEXT: (usize, usize) = (14, 60);
-const VAT_ID: usize = 40;
+const EU_ID: (usize, usize) = (40, 15);
+const EU_RATE: usize = 41;
 const LOCKED: usize = 114;
 const DUE_DATE: usize = 117;
 
 /// The tax key that stops an Automatikkonto from taking VAT out of a row.
 const NO_AUTOMATIC_VAT: &str = "40";
+/// The tax key for electronic services that are taxed in another EU state.
+const OSS_SERVICE: &str = "44";
 
 /// `EXTF_Buchungsstapel_2026-08.csv`, then `…_2026-08_2.csv` and so on past 99,999 rows. There is
 /// no file if there is nothing to book. Every posting must be booked in `month`.
@@ -55,7 +61,7 @@ pub fn batch(
 fn parts(client: &Client, bookings: &[Booking]) -> Vec<Vec<Row>> {
     let mut parts: Vec<Vec<Row>> = Vec::new();
     for booking in bookings {
-        let rows = [gross_row(booking), evening_row(booking)].into_iter().flatten();
+        let rows = rows(booking).into_iter().flatten();
         let rows: Vec<Row> = rows.map(|row| row.with(LOCKED, u8::from(client.locked))).collect();
         match parts.last_mut() {
             Some(part) if part.len() + rows.len() <= MAX_ROWS => part.extend(rows),
@@ -66,34 +72,75 @@ fn parts(client: &Client, bookings: &[Booking]) -> Vec<Vec<Row>> {
     parts
 }
 
-/// Debtor to revenue. DATEV takes the VAT out by itself, as the revenue account tells it to.
-fn gross_row(booking: &Booking) -> Option<Row> {
+/// The gross, and then whatever brings DATEV's balances to the cents of the ledger.
+fn rows(booking: &Booking) -> [Option<Row>; 3] {
     let Booking { posting, issued } = booking;
-    let vat_id = match posting.tax.case {
-        TaxCase::ReverseCharge => {
-            issued.buyer.party.vat_id.as_deref().filter(|id| identifiers::vat_id(id).is_ok())
-        }
-        _ => None,
-    };
-    let title = Language::German.title(issued.document.kind);
-    let row = row(booking, title, posting.gross(), posting.account, posting.contra)?
-        .with_some(VAT_ID, vat_id)
-        .with_some(DUE_DATE, issued.due_on.map(|day| day.format("%d%m%Y")));
-    Some(row)
-}
-
-/// Moves a cent between revenue and VAT where DATEV would round otherwise than the document. That
-/// happens on a later credit of an invoice, whose VAT makes up for the rounding of earlier ones.
-fn evening_row(booking: &Booking) -> Option<Row> {
-    let posting = booking.posting;
-    let missing = posting.vat - automatic_vat(posting);
-    let row = row(booking, "USt-Rundung", missing, posting.contra, posting.vat_account?)?;
-    Some(row.with(TAX_KEY, NO_AUTOMATIC_VAT))
-}
-
-fn automatic_vat(posting: &Posting) -> Money {
+    let converted = Converted::of(booking);
+    let gross = converted.as_ref().map_or(posting.gross(), |it| it.euros);
+    // The ledger converts net and VAT apart, and the row converts their sum.
+    let rest = posting.gross() - gross;
     let rate = posting.tax.rate;
-    Money::rounded(posting.gross().decimal() * rate / (Decimal::ONE_HUNDRED + rate))
+    let automatic_vat = |gross: Money| gross.share(rate, Decimal::ONE_HUNDRED + rate);
+    let title = Language::German.title(issued.document.kind);
+    [
+        debtor_row(booking, title, gross).map(|row| converted.iter().fold(row, Converted::state)),
+        debtor_row(booking, "Kursrundung", rest),
+        vat_row(booking, posting.vat - automatic_vat(gross) - automatic_vat(rest)),
+    ]
+}
+
+/// A gross in another currency. Amount, rate and euros agree exactly, so it does not matter which
+/// two of them DATEV goes by.
+struct Converted {
+    foreign: Foreign,
+    per_euro: Decimal,
+    euros: Money,
+}
+
+impl Converted {
+    /// None for less than a euro cent, which DATEV refuses. That is booked in euros alone.
+    fn of(Booking { posting, issued }: &Booking) -> Option<Self> {
+        let (foreign, per_euro) = (posting.foreign?, issued.document.per_euro?);
+        let euros = foreign.gross.share(1, per_euro);
+        (!euros.is_zero()).then_some(Self { foreign, per_euro, euros })
+    }
+
+    fn state(row: Row, converted: &Self) -> Row {
+        row.with(AMOUNT, with_comma(converted.foreign.gross.abs()))
+            .with(CURRENCY, converted.foreign.currency)
+            .with(RATE, with_comma(format_args!("{:.6}", converted.per_euro)))
+            .with(BASE_AMOUNT, with_comma(converted.euros.abs()))
+            .with(BASE_CURRENCY, Currency::EUR)
+    }
+}
+
+/// Debtor to revenue. DATEV takes the VAT out by itself, as the revenue account or the key says.
+fn debtor_row(booking: &Booking, title: &str, gross: Money) -> Option<Row> {
+    let Booking { posting, issued } = booking;
+    let buyer = &issued.buyer.party;
+    let row = row(booking, title, gross, posting.account, posting.contra)?
+        .with_some(DUE_DATE, issued.due_on.map(|day| day.format("%d%m%Y")));
+    Some(match posting.tax.case {
+        TaxCase::ReverseCharge => row.with_text(EU_ID, buyer.vat_id.as_deref().unwrap_or_default()),
+        TaxCase::Oss => row
+            .with(TAX_KEY, OSS_SERVICE)
+            .with_text(EU_ID, if buyer.country == "GR" { "EL" } else { &buyer.country })
+            .with(EU_RATE, with_comma(format_args!("{:.2}", posting.tax.rate))),
+        _ => row,
+    })
+}
+
+/// Moves a cent between revenue and VAT where DATEV would round otherwise than the document: in
+/// another currency, or on a later credit, whose VAT makes up for the rounding of earlier ones.
+fn vat_row(booking: &Booking, missing: Money) -> Option<Row> {
+    let posting = booking.posting;
+    let row = row(booking, "USt-Rundung", missing, posting.contra, posting.vat_account?)?;
+    let is_automatic = posting.tax.case != TaxCase::Oss;
+    Some(row.with_some(TAX_KEY, is_automatic.then_some(NO_AUTOMATIC_VAT)))
+}
+
+fn with_comma(number: impl ToString) -> String {
+    number.to_string().replace('.', ",")
 }
 
 /// Debits `account`, or credits it if the amount is negative. DATEV refuses a row of zero.
@@ -107,7 +154,7 @@ fn row(booking: &Booking, title: &str, amount: Money, account: u32, contra: u32)
     let credited = issued.document.corrects.as_ref().filter(|_| issued.document.kind.is_credit());
     let open_item = credited.map_or(&issued.number, |invoice| &invoice.number);
     let row = Row::default()
-        .with(AMOUNT, amount.abs().to_string().replace('.', ","))
+        .with(AMOUNT, with_comma(amount.abs()))
         .with(SIDE, if amount.is_positive() { "S" } else { "H" })
         .with(ACCOUNT, account)
         .with(CONTRA, contra)

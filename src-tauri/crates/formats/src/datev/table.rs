@@ -25,7 +25,8 @@ pub struct Column {
     pub is_text: bool,
 }
 
-/// The filled cells of a row, by DATEV's column numbers, which count from 1.
+/// The filled cells of a row, by DATEV's column numbers, which count from 1. A cell that
+/// is filled twice keeps the later value.
 #[derive(Default)]
 pub struct Row(Vec<(usize, String)>);
 

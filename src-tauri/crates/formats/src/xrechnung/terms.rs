@@ -85,9 +85,12 @@ pub fn item_name(line: &Line) -> &str {
     legible(Some(&line.name)).unwrap_or(&line.item)
 }
 
-/// BT-111, on a document in another currency.
+/// BT-111, on a document in another currency. It must have the sign of BT-110 (R055), so a VAT
+/// that rounding takes across zero is stated in euros only in the note.
 pub fn tax_in_euros(document: &Document) -> Option<Money> {
-    (document.currency != Currency::EUR).then(|| document.tax_in_euros())
+    let (tax, euros) = (document.tax(), document.tax_in_euros());
+    let has_its_sign = tax.is_negative() == euros.is_negative();
+    (document.currency != Currency::EUR && has_its_sign).then_some(euros)
 }
 
 /// BT-118 and BT-151.
@@ -163,7 +166,8 @@ pub fn reason(document: &Document) -> Option<&str> {
 /// The rate of a foreign currency, and the VAT in euros if there is any.
 pub fn exchange_rate(stated: &Document) -> Option<String> {
     let Document { language, currency, .. } = *stated;
-    let (tax, rate) = (tax_in_euros(stated)?, language.number(stated.per_euro?.normalize()));
+    let per_euro = stated.per_euro.filter(|_| currency != Currency::EUR)?;
+    let (tax, rate) = (stated.tax_in_euros(), language.number(per_euro.normalize()));
     let label = language.pick("Umrechnungskurs", "Exchange rate");
     let rate = format!("{label}: 1 EUR = {rate} {currency}.");
     if stated.tax().is_zero() && tax.is_zero() {
