@@ -2,16 +2,18 @@
 
 use std::path::PathBuf;
 
+use einmal_books::adjust::{Adjust, Adjusted};
 use einmal_books::alerts::{Alert, AlertDetail};
 use einmal_books::audit::AuditEntry;
 use einmal_books::billing::calendar::Period;
 use einmal_books::billing::usage::Position;
 use einmal_books::check::Check;
 use einmal_books::close::Closed;
-use einmal_books::correct::{Cancel, Credit, DraftAction};
+use einmal_books::correct::{Correct, CorrectionPreview};
 use einmal_books::deliveries::{Delivery, EventStory};
 use einmal_books::documents::{DocumentDetail, DocumentView};
-use einmal_books::export::{Exported, Selection};
+use einmal_books::drafts::DraftAction;
+use einmal_books::export::{Exported, Format, Selection};
 use einmal_books::finalize::{Finalize, Finalized};
 use einmal_books::health::SourceHealth;
 use einmal_books::ingest::{ImportReport, Preview, RejectedRow, UsageFile, Withdrawn};
@@ -78,6 +80,7 @@ commands! { |call, caller|
 
     apply_setup(path: PathBuf, retroactive: Option<String>) -> SetupApplied =
         call.books()?.apply_setup(caller, &path, retroactive.as_deref())?;
+    preview_setup(path: PathBuf) -> SetupApplied = call.books()?.preview_setup(caller, &path)?;
     preview(file: UsageFile) -> Preview = call.books()?.preview(caller, &file)?;
     import_events(files: Vec<UsageFile>) -> ImportReport =
         call.books()?.import_events(caller, &files)?;
@@ -107,8 +110,13 @@ commands! { |call, caller|
         without_lines(call.books()?.documents(period)?);
     document(id: String) -> DocumentDetail = call.books()?.document(caller, &id)?;
     finalize(request: Finalize) -> Finalized = call.books()?.finalize(caller, &request)?;
-    credit(credit: Credit) -> DocumentView = call.books()?.credit(caller, &credit)?;
-    cancel(cancel: Cancel) -> DocumentView = call.books()?.cancel(caller, &cancel)?;
+    pages(id: String) -> Vec<String> = call.books()?.pages(caller, &id)?;
+    preview_correction(correct: Correct) -> CorrectionPreview =
+        call.books()?.preview_correction(caller, &correct)?;
+    correct(correct: Correct) -> DocumentView = call.books()?.correct(caller, &correct)?;
+    adjust(adjust: Adjust) -> Adjusted = call.books()?.adjust(caller, &adjust)?;
+    dispute(number: String, disputed: bool, note: String) -> DocumentView =
+        call.books()?.dispute(caller, &number, disputed, &note)?;
     decide_draft(id: String, action: DraftAction, reason: String) -> Option<DocumentView> =
         call.books()?.decide_draft(caller, &id, action, &reason)?;
 
@@ -122,8 +130,8 @@ commands! { |call, caller|
         call.books()?.close(caller, month, reason.as_deref())?;
     export_datev(month: Period, folder: PathBuf) -> Exported =
         call.books()?.export_datev(caller, month, &folder)?;
-    export_xrechnung(selection: Selection, folder: PathBuf) -> Exported =
-        call.books()?.export_xrechnung(caller, &selection, &folder)?;
+    export_documents(selection: Selection, format: Format, folder: PathBuf) -> Exported =
+        call.books()?.export_documents(caller, &selection, format, &folder)?;
     audit_log(before: Option<u64>, limit: u32) -> Vec<AuditEntry> =
         call.books()?.audit_log(before, limit)?;
 }

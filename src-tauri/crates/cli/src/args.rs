@@ -8,7 +8,7 @@ use einmal_books::billing::calendar::{Day, Period};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
 use crate::commands::{
-    alerts, deliveries, documents, export, import, ledger, serve, setup, tokens,
+    alerts, corrections, deliveries, documents, export, import, ledger, serve, setup, tokens,
 };
 use crate::output;
 
@@ -75,10 +75,14 @@ pub enum Command {
     /// Decide on a draft
     #[command(subcommand)]
     Drafts(documents::Drafts),
-    /// Draft a credit note for one line of an invoice
-    Credit(documents::Credit),
+    /// Draft a credit note for an invoice or one of its lines
+    Credit(corrections::Credit),
     /// Draft the cancellation of an invoice
-    Cancel(documents::Cancel),
+    Cancel(corrections::Cancel),
+    /// Change the quantity of an event, by an adjustment that names it
+    Adjust(corrections::Adjust),
+    /// Mark an invoice as disputed
+    Dispute(corrections::Dispute),
     /// Review suspected duplicates
     #[command(subcommand)]
     Alerts(alerts::Command),

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use einmal_billing::alert::Case;
+use einmal_billing::decision::Decision;
 use einmal_billing::usage::Position;
 use foldhash::HashSet;
 use itertools::Itertools;
@@ -16,7 +18,7 @@ use crate::audit::{self, Action};
 use crate::error::{self, Error, Result};
 use crate::events::Records;
 use crate::store::{Db, Packed};
-use crate::{Books, Caller, events, usage};
+use crate::{Books, Caller, decisions, events, usage};
 
 #[derive(Clone, Debug, Default, Serialize, TS)]
 pub struct Withdrawn {
@@ -57,6 +59,7 @@ impl Books {
                 sorted.chunks().try_for_each(|keys| settlement.claim(db, keys?))?;
                 withdrawn.kept += settlement.publish(db, &admission)?.accepted();
             }
+            carry_over_decisions(db, caller, &withdrawn.deliveries)?;
             let actions = withdrawn.deliveries.iter().map(|id| Action::new("withdraw", format!("delivery_{id}")).because(reason));
             audit::record(db, caller, actions)?;
             let periods = db.all("SELECT period FROM periods_run ORDER BY period", ())?;
@@ -102,4 +105,35 @@ fn repeats_of_versions(db: &mut Db, span: Range<Position>) -> Result<Vec<Positio
         rows.extend(withdrawn.contains(&meaning(repeat)?).then_some(repeat.1));
     }
     Ok(rows)
+}
+
+/// Where another delivery now holds the very event that a person decided on, the decision is
+/// recorded again for that one.
+fn carry_over_decisions(db: &mut Db, caller: &Caller, deliveries: &[u32]) -> Result<()> {
+    let rulings = decisions::on_events(db)?;
+    let cases = rulings.iter().flat_map(|(_, ruling)| &ruling.cases);
+    let named = cases.flat_map(|case| case.members().chain(case.adjustments.iter().copied()));
+    let gone = named.filter(|at| deliveries.contains(&at.delivery)).unique().collect_vec();
+    let records = Records::load(db, gone.iter().copied())?;
+    let keys = gone
+        .iter()
+        .map(|at| records.event(*at).map(|it| (*at, it.id.as_str(), it.origin(), it.checksum())));
+    let sql = "SELECT g.column1, position FROM ({rows}) AS g CROSS JOIN event_keys
+               ON event_id = g.column2 AND origin = g.column3 AND checksum = g.column4";
+    let successors: BTreeMap<Position, Position> =
+        db.all_for(sql, keys.collect::<Result<Vec<_>>>()?)?.into_iter().collect();
+
+    for (scope, mut ruling) in rulings {
+        ruling.cases.retain_mut(|Case { kept, others, adjustments }| {
+            let positions = itertools::chain!([kept], others, adjustments);
+            positions.filter_map(|at| successors.get(at).map(|successor| *at = *successor)).count()
+                > 0
+        });
+        if !ruling.cases.is_empty() {
+            let key = format!("{} again {}", ruling.alert, decisions::of(db, &scope)?.len() + 1);
+            let reason = "carried over from a withdrawn delivery";
+            decisions::record(db, caller, &scope, &key, &Decision::Ruling(ruling), reason)?;
+        }
+    }
+    Ok(())
 }

@@ -1,6 +1,6 @@
 //! Manual credits, cancellations, and how they meet the credits that a run drafts.
 
-use einmal_books::correct::DraftAction::{self, Discard, Offset, Release, Waive};
+use einmal_books::drafts::DraftAction::{self, Discard, Offset, Release, Waive};
 
 use crate::harness::*;
 

@@ -141,3 +141,14 @@ fn confirmed_twins_are_not_billed_after_the_withdrawal_of_one_of_two_files_with_
     office.withdraw(&wrong);
     assert_eq!(office.bill(), NOTHING);
 }
+
+#[test]
+fn decisions_outlive_the_withdrawal_of_a_file_whose_events_came_twice() {
+    let office = Office::open();
+    let wrong = office.import([calls("e1", 50), calls("e2", 50), calls("stray", 9)]);
+    office.import([calls("e1", 50), calls("e2", 50)]);
+    office.run();
+    office.confirm();
+    office.withdraw(&wrong);
+    assert_eq!(office.drafts(), ["acme 2026-08 invoice 50.00"]);
+}

@@ -1,6 +1,6 @@
 //! Which drafts are issued, under which number, and on which day they are booked.
 
-use einmal_books::correct::DraftAction::{Discard, Release, Waive};
+use einmal_books::drafts::DraftAction::{Discard, Release, Waive};
 use einmal_books::finalize::{Finalize, Finalized};
 
 use crate::harness::*;

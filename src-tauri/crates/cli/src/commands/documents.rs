@@ -2,9 +2,8 @@
 
 use einmal_books::Result;
 use einmal_books::billing::calendar::Period;
-use einmal_books::billing::money::Money;
-use einmal_books::correct::{self, DraftAction};
 use einmal_books::documents::{DocumentStatus, DocumentView};
+use einmal_books::drafts::DraftAction;
 
 use super::{Desk, ledger};
 use crate::output::Column::{Left, Right};
@@ -46,36 +45,6 @@ pub struct Decision {
     reason: String,
 }
 
-#[derive(clap::Args)]
-pub struct Credit {
-    /// The invoice's number
-    number: String,
-    /// The invoice's line, counted from 1
-    #[arg(long, value_name = "N")]
-    line: usize,
-    /// The net amount, such as 10.02
-    #[arg(long, value_name = "NET", allow_negative_numbers = true)]
-    amount: Money,
-    /// The customer reads this on the credit note
-    #[arg(long)]
-    reason: String,
-    /// The same key gives the same document again [default: made from the other arguments]
-    #[arg(long)]
-    key: Option<String>,
-}
-
-#[derive(clap::Args)]
-pub struct Cancel {
-    /// The invoice's number
-    number: String,
-    /// The customer reads this on the cancellation
-    #[arg(long)]
-    reason: String,
-    /// Let the next run draft a new invoice
-    #[arg(long)]
-    reissue: bool,
-}
-
 pub fn execute(desk: &Desk, command: Command) -> Result<Exit> {
     match command {
         Command::List { period } => {
@@ -113,18 +82,6 @@ pub fn decide(desk: &Desk, command: Drafts) -> Result<Exit> {
     })
 }
 
-pub fn credit(desk: &Desk, Credit { number, line, amount, reason, key }: Credit) -> Result<Exit> {
-    let credit = correct::Credit { number, line, amount, reason, key };
-    let draft = desk.call(|books, caller| books.credit(caller, &credit))?;
-    desk.out.answer(&draft, |page| describe(page, &draft))
-}
-
-pub fn cancel(desk: &Desk, Cancel { number, reason, reissue }: Cancel) -> Result<Exit> {
-    let cancel = correct::Cancel { number, reason, reissue };
-    let draft = desk.call(|books, caller| books.cancel(caller, &cancel))?;
-    desk.out.answer(&draft, |page| describe(page, &draft))
-}
-
 pub fn table(page: &mut Page, documents: &[DocumentView]) {
     page.table(
         [
@@ -136,6 +93,7 @@ pub fn table(page: &mut Page, documents: &[DocumentView]) {
             Right("Net"),
             Right("VAT"),
             Right("Gross"),
+            Left("Currency"),
             Left("Corrects"),
         ],
         documents.iter().map(|it| {
@@ -148,6 +106,7 @@ pub fn table(page: &mut Page, documents: &[DocumentView]) {
                 it.net,
                 it.tax,
                 it.gross,
+                it.currency,
                 or_blank(it.corrects.as_ref())
             ]
         }),
@@ -161,12 +120,13 @@ fn name(document: &DocumentView) -> &str {
 fn status(document: &DocumentView) -> String {
     match document {
         DocumentView { cancelled_by: Some(_), .. } => "cancelled".into(),
+        DocumentView { dispute: Some(_), .. } => "disputed".into(),
         DocumentView { holds, .. } if !holds.is_empty() => "held".into(),
         DocumentView { status, .. } => words(status),
     }
 }
 
-fn describe(page: &mut Page, it: &DocumentView) {
+pub fn describe(page: &mut Page, it: &DocumentView) {
     page.line(format_args!("{}: {}, {}", name(it), words(it.kind), status(it)));
     page.line(format_args!("For {} ({}), period {}", it.customer_name, it.customer, it.period));
     if let (Some(issued), Some(booked)) = (it.issued_on, it.booked_on) {
@@ -174,6 +134,7 @@ fn describe(page: &mut Page, it: &DocumentView) {
     }
     it.corrects.iter().for_each(|number| page.line(format_args!("Corrects {number}")));
     it.reason.iter().for_each(|reason| page.line(format_args!("Reason: {reason}")));
+    it.dispute.iter().for_each(|note| page.line(format_args!("Disputed: {note}")));
     it.holds.iter().for_each(|hold| page.line(format_args!("Held: {}", hold.text)));
 
     page.heading(format_args!("Lines, in {}", it.currency.code()));

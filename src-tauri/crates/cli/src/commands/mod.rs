@@ -1,6 +1,7 @@
 //! A module for each group of commands: their options, the call, and how the answer reads.
 
 pub mod alerts;
+pub mod corrections;
 pub mod deliveries;
 pub mod documents;
 pub mod export;
@@ -60,8 +61,10 @@ pub fn execute(Cli { books: paths, command, .. }: Cli, out: Output) -> Result<Ex
         Command::Unassigned { period } => periods::unassigned(desk, period),
         Command::Documents(command) => documents::execute(desk, command),
         Command::Drafts(command) => documents::decide(desk, command),
-        Command::Credit(credit) => documents::credit(desk, credit),
-        Command::Cancel(cancel) => documents::cancel(desk, cancel),
+        Command::Credit(credit) => corrections::credit(desk, credit),
+        Command::Cancel(cancel) => corrections::cancel(desk, cancel),
+        Command::Adjust(adjust) => corrections::adjust(desk, adjust),
+        Command::Dispute(dispute) => corrections::dispute(desk, dispute),
         Command::Alerts(command) => alerts::execute(desk, command),
         Command::Trace { id, page } => lineage::trace(desk, &id, page as usize),
         Command::Event { id } => lineage::event(desk, &id),

@@ -20,6 +20,9 @@ pub enum Command {
         /// Why the change is retroactive
         #[arg(long, requires = "retroactive")]
         reason: Option<String>,
+        /// List the differences to issued documents, and change nothing
+        #[arg(long)]
+        preview: bool,
     },
 }
 
@@ -31,22 +34,36 @@ pub fn created(desk: &Desk, demo: bool) -> Result<Exit> {
     })
 }
 
-pub fn execute(desk: &Desk, Command::Apply { file, reason, .. }: Command) -> Result<Exit> {
-    let applied = desk.call(|books, caller| books.apply_setup(caller, &file, reason.as_deref()))?;
+pub fn execute(desk: &Desk, Command::Apply { file, reason, preview, .. }: Command) -> Result<Exit> {
+    let applied = desk.call(|books, caller| match preview {
+        true => books.preview_setup(caller, &file),
+        false => books.apply_setup(caller, &file, reason.as_deref()),
+    })?;
     desk.out.answer(&applied, |page| {
         page.table(
             [Right("Revision"), Right("Entries changed")],
             [row![applied.revision, applied.changed]],
         );
-        if applied.differences.is_empty() {
-            page.next("einmal import events FILE");
-        } else {
+        if !applied.differences.is_empty() {
             page.heading("What is owed on issued documents changes");
             page.table(
-                [Left("Unit"), Right("Before"), Right("After")],
-                applied.differences.iter().map(|it| row![it.unit, it.before, it.after]),
+                [
+                    Left("Customer"),
+                    Left("Period"),
+                    Left("Item"),
+                    Right("Before"),
+                    Right("After"),
+                    Left("Currency"),
+                ],
+                applied.differences.iter().map(|it| {
+                    row![it.customer_name, it.period, it.name, it.before, it.after, it.currency]
+                }),
             );
-            page.next("einmal run");
+        }
+        match (preview, applied.differences.is_empty()) {
+            (true, _) => page.line("This was a preview. Nothing has changed."),
+            (false, true) => page.next("einmal import events FILE"),
+            (false, false) => page.next("einmal run"),
         }
     })
 }

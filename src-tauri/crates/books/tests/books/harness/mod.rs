@@ -14,9 +14,10 @@ use std::path::PathBuf;
 use einmal_books::alerts::{Alert, AlertStatus};
 use einmal_books::billing::alert::Cause;
 use einmal_books::billing::calendar::{Instant, Period};
-use einmal_books::billing::decision::Verdict;
-use einmal_books::correct::{Cancel, Credit, DraftAction};
+use einmal_books::billing::decision::{Correction, Extent, Verdict};
+use einmal_books::correct::Correct;
 use einmal_books::documents::DocumentView;
+use einmal_books::drafts::DraftAction;
 use einmal_books::finalize::{Finalize, Finalized};
 use einmal_books::ingest::{Counts, FileReport, UsageFile};
 use einmal_books::review::Review;
@@ -132,20 +133,30 @@ impl Office {
         self.review(&self.alert(), dismissed(), &[]).unwrap();
     }
 
+    pub fn correct(
+        &self,
+        number: &str,
+        correction: Correction,
+        reason: &str,
+        key: &str,
+    ) -> Result<DocumentView> {
+        let key = Some(key.into()).filter(|_| !key.is_empty());
+        let correct =
+            Correct { number: number.into(), correction, reason: reason.into(), cause: None, key };
+        self.books.correct(&self.caller(), &correct)
+    }
+
     pub fn credit(&self, number: &str, line: usize, net: &str, key: &str) -> Result<DocumentView> {
-        let (amount, key) = (net.parse().unwrap(), Some(key.into()).filter(|_| !key.is_empty()));
-        let credit = Credit { number: number.into(), line, amount, reason: "Kulanz".into(), key };
-        self.books.credit(&self.caller(), &credit)
+        let extent = Extent::Amount(net.parse().unwrap());
+        self.correct(number, Correction::Credit { line: Some(line), extent }, "Kulanz", key)
     }
 
     pub fn cancel(&self, number: &str) -> Result<DocumentView> {
-        let cancel = Cancel { number: number.into(), reason: "Kulanz".into(), reissue: false };
-        self.books.cancel(&self.caller(), &cancel)
+        self.correct(number, Correction::Cancel { reissue: false }, "Kulanz", "")
     }
 
     pub fn reissue(&self, number: &str) -> Result<DocumentView> {
-        let cancel = Cancel { number: number.into(), reason: "Anschrift".into(), reissue: true };
-        self.books.cancel(&self.caller(), &cancel)
+        self.correct(number, Correction::Cancel { reissue: true }, "Anschrift", "")
     }
 
     pub fn decide(&self, draft: &DocumentView, action: DraftAction) -> Result<()> {

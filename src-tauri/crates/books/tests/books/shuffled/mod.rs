@@ -10,8 +10,8 @@ use std::collections::BTreeMap;
 
 use chrono::{Datelike, TimeDelta};
 use einmal_books::billing::alert::AlertKind;
-use einmal_books::correct::DraftAction;
 use einmal_books::documents::DocumentView;
+use einmal_books::drafts::DraftAction;
 use einmal_books::ingest::FileReport;
 use fastrand::Rng;
 use itertools::Itertools;
@@ -123,6 +123,7 @@ impl Autumn {
             let confirms = match alert.kind {
                 AlertKind::Conflict => metric.confirms_conflicts,
                 AlertKind::TwinEvents => metric.confirms_twins,
+                AlertKind::Overlap => unreachable!("each customer has one contract"),
             };
             let verdict = if confirms { confirmed() } else { dismissed() };
             self.office.review(&alert, verdict, &[]).unwrap();
