@@ -18,7 +18,13 @@ export const queryClient = new QueryClient({
 });
 
 /** Too much work to repeat each time that a server takes an event. */
-const COSTLY: unknown[] = ["check", "preview", "usage_in", "raw_payload"] satisfies Name[];
+const COSTLY: unknown[] = [
+  "check",
+  "preview",
+  "preview_setup",
+  "usage_in",
+  "raw_payload",
+] satisfies Name[];
 
 let seenVersion: number | undefined;
 

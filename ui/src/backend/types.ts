@@ -15,6 +15,7 @@ export type Commands = {
   period: { args: { period: Period, }, answer: PeriodDetail };
   run: { args: { period: Period | null, }, answer: RunReport };
   apply_setup: { args: { path: string, retroactive: string | null, }, answer: SetupApplied };
+  preview_setup: { args: { path: string, }, answer: SetupApplied };
   preview: { args: { file: UsageFile, }, answer: Preview };
   import_events: { args: { files: Array<UsageFile>, }, answer: ImportReport };
   deliveries: { args: { before: number | null, files_only: boolean, limit: number, }, answer: Array<Delivery> };
@@ -34,8 +35,11 @@ export type Commands = {
   documents: { args: { period: Period | null, }, answer: Array<DocumentView> };
   document: { args: { id: string, }, answer: DocumentDetail };
   finalize: { args: { request: Finalize, }, answer: Finalized };
-  credit: { args: { credit: Credit, }, answer: DocumentView };
-  cancel: { args: { cancel: Cancel, }, answer: DocumentView };
+  pages: { args: { id: string, }, answer: Array<string> };
+  preview_correction: { args: { correct: Correct, }, answer: CorrectionPreview };
+  correct: { args: { correct: Correct, }, answer: DocumentView };
+  adjust: { args: { adjust: Adjust, }, answer: Adjusted };
+  dispute: { args: { number: string, disputed: boolean, note: string, }, answer: DocumentView };
   decide_draft: { args: { id: string, action: DraftAction, reason: string, }, answer: DocumentView | null };
   trace: { args: { id: string, page: number, }, answer: Trace };
   event: { args: { id: string, }, answer: Array<EventStory> };
@@ -44,11 +48,39 @@ export type Commands = {
   balances: { args: { month: Period | null, }, answer: Array<Balance> };
   close: { args: { month: Period, reason: string | null, }, answer: Closed };
   export_datev: { args: { month: Period, folder: string, }, answer: Exported };
-  export_xrechnung: { args: { selection: Selection, folder: string, }, answer: Exported };
+  export_documents: { args: { selection: Selection, format: Format, folder: string, }, answer: Exported };
   audit_log: { args: { before: number | null, limit: number, }, answer: Array<AuditEntry> };
 };
 
-export type Alert = { id: string, kind: AlertKind, status: AlertStatus, customer: string, customer_name: string, period: Period, metric: string, metric_name: string, unit_key: UnitKey, 
+export type Adjust = { event_id: string, 
+/**
+ * These two are needed only where several events have the id.
+ */
+source: string | null, account: string | null, 
+/**
+ * What is added to its quantity: negative to lower it.
+ */
+by: string, reason: string, 
+/**
+ * The same key, or with none the same request, adjusts only once.
+ */
+key: string | null, };
+
+export type Adjusted = { 
+/**
+ * The id of the adjustment.
+ */
+event_id: string, already_done: boolean, 
+/**
+ * Those of the event's customer and period, as they now stand.
+ */
+drafts: Array<DocumentView>, };
+
+export type Alert = { id: string, kind: AlertKind, status: AlertStatus, customer: string, customer_name: string, period: Period, 
+/**
+ * The metric or, in an overlap, the first item that both sides charge for.
+ */
+metric: string, metric_name: string, unit_key: UnitKey, overlap: Overlap | null, currency: Currency, 
 /**
  * The net that confirming takes off the bill. It can be negative.
  */
@@ -72,7 +104,11 @@ export type AlertDetail = { alert: Alert,
 /**
  * The first groups of twins, or events in conflict.
  */
-groups: Array<AlertGroup>, group_count: number, decision: AlertDecision | null, 
+groups: Array<AlertGroup>, group_count: number, 
+/**
+ * The two sides of an overlap: the one that would give way, then the one that stays.
+ */
+sides: Array<Side>, decision: AlertDecision | null, 
 /**
  * The drafts and issued documents that have its unit on a line.
  */
@@ -91,7 +127,7 @@ first: EventView,
  */
 others: Array<EventView>, };
 
-export type AlertKind = "conflict" | "twin_events";
+export type AlertKind = "conflict" | "twin_events" | "overlap";
 
 export type AlertStatus = "open" | "confirmed" | "dismissed" | "gone";
 
@@ -125,13 +161,11 @@ export type Buyer = { party: Party, business: boolean,
 /**
  * The Leitweg-ID, or whatever else the buyer wants to see on its invoices.
  */
-reference: string | null, debtor: number, };
-
-export type Cancel = { number: string, reason: string, 
+reference: string | null, debtor: number, correction_code: CorrectionCode, 
 /**
- * Frees the units, so that the next run drafts a new invoice.
+ * When and under which reference its VAT id was confirmed.
  */
-reissue: boolean, };
+confirmed_on: string | null, confirmation: string | null, };
 
 export type Cause = "retry" | "identity" | "time_boundary" | "contract_overlap" | "rule_overlap" | "resubmission" | "producer_fault" | "other";
 
@@ -153,31 +187,63 @@ overridden: Array<Blocker>, };
 
 export type Code = "no_books" | "not_books" | "newer_books" | "books_exist" | "damaged_books" | "storage" | "file" | "cancelled" | "not_found" | "invalid_request" | "invalid_setup" | "retroactive_change" | "unreadable_file" | "invalid_date" | "stale" | "already_decided" | "correction_refused" | "close_refused" | "month_open" | "missing_setup" | "token_exists" | "tls_required" | "invalid_certificate" | "cannot_listen";
 
+export type Correct = { 
+/**
+ * The invoice's.
+ */
+number: string, correction: Correction, 
+/**
+ * The customer reads it.
+ */
+reason: string, cause: Cause | null, 
+/**
+ * The same key, or with none the same request, gives the same credit note again.
+ */
+key: string | null, };
+
+export type Correction = { "credit": { line: number | null, extent: Extent, } } | { "cancel": { reissue: boolean, } };
+
+/**
+ * How a buyer wants credit notes and cancellations in an e-invoice.
+ */
+export type CorrectionCode = 381 | 384;
+
+/**
+ * All that a person should see before issuing a correction today.
+ */
+export type CorrectionPreview = { billed: Totals, 
+/**
+ * By other corrections, issued or asked for.
+ */
+credited: Totals, remaining: Totals, 
+/**
+ * The month whose revenue and VAT it lowers. None while its draft lacks data.
+ */
+vat_month: Period | null, draft: DocumentDetail, 
+/**
+ * The finished document, as SVG.
+ */
+pages: Array<string>, };
+
 /**
  * The first four add up to the rows. `late` is part of `accepted`.
  */
 export type Counts = { accepted: number, repeats: number, conflicts: number, rejected: number, late: number, };
 
-export type Credit = { number: string, 
 /**
- * Counted from 1.
+ * An ISO 4217 currency that has cents.
  */
-line: number, 
-/**
- * Net.
- */
-amount: Money, reason: string, 
-/**
- * The same key, or with none the same request, gives the same document again.
- */
-key: string | null, };
-
-export type Currency = "EUR";
+export type Currency = string;
 
 /**
  * How to read `03/04/2026`. With dots the day is always first.
  */
 export type DateOrder = "day_first" | "month_first";
+
+/**
+ * A run of days as people write it: both ends are included.
+ */
+export type Days = { first_day: string, last_day: string, };
 
 export type Delivery = { id: number, name: string, received_at: string, actor: string, bytes: number, 
 /**
@@ -199,7 +265,7 @@ one_run: boolean,
  */
 proven: boolean, cause: Cause, text: string, };
 
-export type Difference = { unit: UnitKey, before: Money, after: Money, };
+export type Difference = { unit: UnitKey, name: string, customer_name: string, period: Period, currency: Currency, before: Money, after: Money, };
 
 export type DocumentDetail = { document: DocumentView, 
 /**
@@ -219,14 +285,22 @@ corrections: Array<DocumentView>,
  */
 postings: Array<LedgerRow>, };
 
-export type DocumentKind = "invoice" | "follow_up" | "credit_note" | "cancellation";
+export type DocumentKind = "invoice" | "advance" | "follow_up" | "credit_note" | "cancellation";
 
 export type DocumentStatus = "draft" | "issued";
 
 /**
  * Amounts on credit notes and cancellations are positive.
  */
-export type DocumentView = { id: string, number: string | null, kind: DocumentKind, status: DocumentStatus, origin: Origin, customer: string, customer_name: string, period: Period, issued_on: string | null, booked_on: string | null, due_on: string | null, currency: Currency, net: Money, tax: Money, gross: Money, vat: Array<VatShare>, corrects: string | null, 
+export type DocumentView = { id: string, number: string | null, kind: DocumentKind, status: DocumentStatus, origin: Origin, customer: string, customer_name: string, period: Period, issued_on: string | null, booked_on: string | null, due_on: string | null, currency: Currency, net: Money, tax: Money, gross: Money, vat: Array<VatShare>, 
+/**
+ * How much of the currency one euro buys.
+ */
+per_euro: string | null, tax_in_euros: Money, order_number: string | null, 
+/**
+ * The note, while the invoice is disputed.
+ */
+dispute: string | null, corrects: string | null, 
 /**
  * The number of its issued cancellation.
  */
@@ -269,6 +343,11 @@ export type Exported = { files: Array<string>,
  */
 first_exported_at: string | null, };
 
+/**
+ * How much is credited.
+ */
+export type Extent = "rest" | { "quantity": string } | { "amount": Money } | { "percent": string };
+
 export type Failure = { code: Code, 
 /**
  * The cause, and then what to do about it.
@@ -308,6 +387,11 @@ issued: Array<string>, held: Array<Held>,
  */
 not_due: number, };
 
+/**
+ * XRechnung in either syntax, or ZUGFeRD.
+ */
+export type Format = "ubl" | "cii" | "pdf";
+
 export type FoundUsage = { 
 /**
  * Each with its name inside its folder, if it was found in one.
@@ -327,7 +411,11 @@ export type ImportReport = { files: Array<FileReport>, accepted: number, repeats
 /**
  * It has a VAT id, or else a tax number.
  */
-export type Issuer = { party: Party, tax_number: string | null, register: string | null, contact: string, phone: string, iban: string, };
+export type Issuer = { party: Party, tax_number: string | null, register: string | null, contact: string, phone: string, iban: string, directors: string | null, 
+/**
+ * The digest under which the books keep the image.
+ */
+logo: string | null, };
 
 /**
  * It covers the rows that were read, so after a `Break` it may tell less than the whole file would.
@@ -375,11 +463,11 @@ export type LedgerRow = {
  */
 key: string | null, document: string | null, booked_on: string, account: string, name: string, debit: Money, credit: Money, };
 
-export type Level = "event";
+export type Level = "event" | "charge";
 
-export type LineView = { item: string, name: string, note: string | null, unit_key: UnitKey, first_day: string, last_day: string, quantity: string, measure: Measure, rate: Rate, net: Money, corrects_line: number | null, };
+export type LineView = { item: string, name: string, note: string | null, unit_key: UnitKey, first_day: string, last_day: string, quantity: string, measure: Measure, rate: Rate, net: Money, tax: Tax, corrects_line: number | null, };
 
-export type Measure = "units" | "days" | "months" | "lump_sum";
+export type Measure = "units" | "days" | "months" | "quarters" | "years" | "lump_sum";
 
 /**
  * An amount in whole cents, in the currency of the document that it stands on.
@@ -406,6 +494,8 @@ export type Origin = "einmal";
 
 export type Outcome = "accepted" | "repeat" | "conflict" | "rejected";
 
+export type Overlap = { pair: Pair, shared: Array<Shared>, };
+
 export type Overview = { company: string | null, time_zone: string, today: string, customers: number, bill_from: Period | null, 
 /**
  * Whether usage or setup have changed since the last run of all periods.
@@ -419,6 +509,19 @@ repeats_prevented: number,
  * The newest first.
  */
 periods: Array<PeriodSummary>, };
+
+/**
+ * What an overlap is decided for. The decision holds for later periods too.
+ */
+export type Pair = { 
+/**
+ * The earlier contract, or the one-off.
+ */
+gives_way: Source, 
+/**
+ * The id of the contract that keeps the shared days.
+ */
+stays: string, };
 
 export type Party = { name: string, street: string, postcode: string, city: string, 
 /**
@@ -445,7 +548,7 @@ export type PeriodState = "running" | "open" | "closed" | "exported";
 
 export type PeriodSummary = { period: Period, state: PeriodState, next_step: NextStep, 
 /**
- * All amounts are net.
+ * All amounts are net, and in euros.
  */
 invoiced: Money, credited: Money, 
 /**
@@ -566,9 +669,25 @@ differences: Array<Difference>, };
  */
 export type Shape = "einmal" | "cloud_events" | "lago" | "stripe" | "orb" | "metronome";
 
+/**
+ * An item that both sides charge for.
+ */
+export type Shared = { item: string, name: string, unit: UnitKey, days: Days, };
+
+/**
+ * A contract or one-off, as the setup has it now.
+ */
+export type Side = { source: Source, 
+/**
+ * The contract's plans, or the one-off's name.
+ */
+name: string, first_day: string, last_day: string | null, order_number: string | null, };
+
 export type Signal = { kind: SignalKind, text: string, };
 
 export type SignalKind = "repeats" | "conflicts" | "late" | "rejected" | "silent";
+
+export type Source = { "contract": string } | { "one_off": string };
 
 export type SourceDay = { day: string, rates: Rates, 
 /**
@@ -594,13 +713,15 @@ export type Tax = { case: TaxCase,
  */
 rate: string, };
 
-export type TaxCase = "domestic" | "reverse_charge";
+export type TaxCase = "domestic" | "domestic_reduced" | "reverse_charge" | "outside_eu" | "oss" | "small_business";
 
 export type Token = { name: string, 
 /**
  * The only source that it may send for.
  */
 source: string | null, created_at: string, revoked_at: string | null, };
+
+export type Totals = { net: Money, tax: Money, gross: Money, };
 
 export type Trace = { events: Array<TracedEvent>, event_count: number, 
 /**
@@ -644,7 +765,7 @@ checksum: string, position: Position, delivery_name: string, line: number, recei
 
 export type TracedExport = { name: string, month: Period, at: string, };
 
-export type TracedUnit = { key: UnitKey, name: string, customer: string, customer_name: string, period: Period, 
+export type TracedUnit = { key: UnitKey, name: string, customer: string, customer_name: string, period: Period, currency: Currency, 
 /**
  * Its price, before concessions.
  */
@@ -670,7 +791,7 @@ name?: string, options: ReadOptions, };
 /**
  * The net of all lines that are taxed alike, and the VAT on it.
  */
-export type VatShare = { tax: Tax, net: Money, amount: Money, };
+export type VatShare = { tax: Tax, net: Money, amount: Money, net_in_euros: Money, amount_in_euros: Money, };
 
 export type Verdict = { "confirm": { cause: Cause, } } | { "dismiss": { reason: string, } };
 

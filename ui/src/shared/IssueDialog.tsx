@@ -1,13 +1,11 @@
 import { Text, TextInput } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { act } from "@/backend/queries";
-import type { DocumentView, Failure, Finalize, Finalized } from "@/backend/types";
-import { ActionDialog, DialogButton } from "./actions";
+import type { Failure, Finalize, Finalized } from "@/backend/types";
+import { ActionDialog } from "./actions";
 import { tell } from "./feedback";
-import { counted, day, money, readDay, typedDay } from "./format";
-import { kindName } from "./labels";
+import { counted, day, readDay, typedDay } from "./format";
 import { useOverview } from "./overview";
-import { go } from "./route";
 
 type Props = {
   title: string;
@@ -50,27 +48,6 @@ export function IssueDialog({ title, request, close, onIssued, children }: Props
   );
 }
 
-/** Issues one draft, and then shows it. */
-export function IssueButton({ draft }: { draft: DocumentView }) {
-  const title = `Issue ${kindName(draft)}`;
-  const dialog = (close: () => void) => (
-    <IssueDialog
-      title={title}
-      request={{ draft: draft.id }}
-      close={close}
-      onIssued={() => go({ screen: "document", id: draft.id })}
-    >
-      To {draft.customer_name}, for <b>{money(draft.gross, draft.currency)}</b> gross
-      {draft.corrects && `, correcting ${draft.corrects}`}.
-    </IssueDialog>
-  );
-  return (
-    <DialogButton variant="filled" dialog={dialog}>
-      {title}…
-    </DialogButton>
-  );
-}
-
 function leftOver({ held, not_due }: Finalized): string {
   const parts = [
     held.length > 0 && `${counted(held.length, "draft is", "drafts are")} held.`,
@@ -79,7 +56,7 @@ function leftOver({ held, not_due }: Finalized): string {
   return parts.filter(Boolean).join(" ");
 }
 
-function nothingIssued(result: Finalized): Failure {
+export function nothingIssued(result: Finalized): Failure {
   const why = [leftOver(result), result.held[0]?.reason].filter(Boolean);
   return { code: "stale", message: ["Nothing was issued.", ...why].join(" ") };
 }

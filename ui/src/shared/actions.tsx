@@ -22,11 +22,18 @@ export function DialogButton({ dialog, ...props }: DialogButtonProps) {
   );
 }
 
+/** The same for as long as a dialog is open, so that the books know a retry from a new request. */
+export function useRequestKey(): string {
+  return useState(() => crypto.getRandomValues(new Uint32Array(4)).join("-"))[0];
+}
+
 type DialogProps = {
   title: string;
   /** Names the outcome. */
   confirm: string;
   danger?: boolean;
+  /** `run` shows the next step, so the dialog is not closed. */
+  leadsOn?: boolean;
   disabled?: boolean;
   /** Asks for a reason under this label, and hands it to `run`. */
   reason?: string;
@@ -38,7 +45,7 @@ type DialogProps = {
 /** Says what a step will do, and does it. It stays open to show a refusal. */
 export function ActionDialog({ title, confirm, run, close, children, ...props }: DialogProps) {
   const [reason, setReason] = useState("");
-  const action = useMutation({ mutationFn: run, onSuccess: close });
+  const action = useMutation({ mutationFn: run, onSuccess: props.leadsOn ? undefined : close });
   return (
     <Modal opened title={title} onClose={close} withCloseButton={false}>
       <form

@@ -1,9 +1,10 @@
-import type { ButtonProps } from "@mantine/core";
+import { Button, type ButtonProps, Menu } from "@mantine/core";
+import { ChevronDown } from "lucide-react";
 import { act } from "@/backend/queries";
 import { choose } from "@/backend/tauri";
-import type { Exported, Selection } from "@/backend/types";
+import type { Exported, Format, Selection } from "@/backend/types";
 import { ActionButton } from "./actions";
-import { tell } from "./feedback";
+import { complain, tell } from "./feedback";
 import { counted, fileName } from "./format";
 
 /** Asks for a folder, and says what was written there. */
@@ -18,12 +19,32 @@ export function exportTo(what: string, write: (folder: string) => Promise<Export
   });
 }
 
-export function XRechnungButton({ selection, ...props }: ButtonProps & { selection: Selection }) {
-  const run = () =>
-    exportTo("XRechnung", (folder) => act("export_xrechnung", { selection, folder }));
+const FORMATS: Record<Format, string> = { ubl: "XRechnung", cii: "XRechnung (CII)", pdf: "PDF" };
+
+export function ExportButtons({ selection, ...props }: ButtonProps & { selection: Selection }) {
+  const save = (format: Format) =>
+    exportTo(FORMATS[format], (folder) => act("export_documents", { selection, format, folder }));
   return (
-    <ActionButton run={run} {...props}>
-      Export XRechnung…
-    </ActionButton>
+    <>
+      <ActionButton disabled={props.disabled} run={() => save("pdf")}>
+        Export PDF…
+      </ActionButton>
+      <Button.Group>
+        <ActionButton run={() => save("ubl")} {...props}>
+          Export XRechnung…
+        </ActionButton>
+        <Menu position="bottom-end">
+          <Menu.Target>
+            <Button aria-label="Syntax of the XRechnung" px={6} {...props}>
+              <ChevronDown size={14} />
+            </Button>
+          </Menu.Target>
+          <Menu.Dropdown>
+            <Menu.Item onClick={() => save("ubl").catch(complain)}>As UBL, the default…</Menu.Item>
+            <Menu.Item onClick={() => save("cii").catch(complain)}>As CII…</Menu.Item>
+          </Menu.Dropdown>
+        </Menu>
+      </Button.Group>
+    </>
   );
 }

@@ -2,6 +2,7 @@ import type { MantineColor } from "@mantine/core";
 import type {
   AlertKind,
   AlertStatus,
+  Cause,
   DocumentKind,
   DocumentView,
   PeriodState,
@@ -13,6 +14,7 @@ export type Tag = { label: string; color: MantineColor };
 
 export const DOCUMENT_KINDS: Record<DocumentKind, { label: string; credits: boolean }> = {
   invoice: { label: "Invoice", credits: false },
+  advance: { label: "Advance", credits: false },
   follow_up: { label: "Follow-up", credits: false },
   credit_note: { label: "Credit note", credits: true },
   cancellation: { label: "Cancellation", credits: true },
@@ -30,6 +32,18 @@ export const isClosed = ({ state }: PeriodSummary) => state === "closed" || stat
 export const ALERT_KINDS: Record<AlertKind, string> = {
   conflict: "Conflicting versions",
   twin_events: "Usage reported twice",
+  overlap: "Charged by two agreements",
+};
+
+export const CAUSES: Record<Cause, string> = {
+  retry: "A retry with a new id",
+  identity: "Two sources or accounts",
+  time_boundary: "A time boundary",
+  contract_overlap: "Overlapping contracts",
+  rule_overlap: "Overlapping rules",
+  resubmission: "Sent a second time",
+  producer_fault: "A faulty sender",
+  other: "Something else",
 };
 
 export const ALERT_STATUSES: Record<AlertStatus, Tag> = {
@@ -57,6 +71,7 @@ export function canBeIssued(document: DocumentView): boolean {
 
 export function documentState(document: DocumentView): Tag {
   if (document.cancelled_by) return { label: "Cancelled", color: "gray" };
+  if (document.dispute) return { label: "Disputed", color: "red" };
   if (document.status === "issued") return { label: "Issued", color: "teal" };
   if (document.holds.length > 0) return { label: "Held", color: "orange" };
   return isDue(document)

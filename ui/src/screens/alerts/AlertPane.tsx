@@ -3,7 +3,7 @@ import { useState } from "react";
 import { useAsk } from "@/backend/queries";
 import type { AlertDetail } from "@/backend/types";
 import { Loaded } from "@/shared/feedback";
-import { euros, figure, month } from "@/shared/format";
+import { figure, money, month } from "@/shared/format";
 import { ALERT_KINDS, ALERT_STATUSES } from "@/shared/labels";
 import { Facts, Page, Section } from "@/shared/layout";
 import { DocumentLink, Link, LinkButton } from "@/shared/links";
@@ -11,6 +11,7 @@ import type { Route } from "@/shared/route";
 import { Comparison } from "./Comparison";
 import { Decide } from "./Decide";
 import { Outcome } from "./Outcome";
+import { Sides } from "./Sides";
 
 export function AlertPane({ id, next }: { id: string; next?: Route }) {
   return (
@@ -45,10 +46,12 @@ function Evidence({ detail, next }: { detail: AlertDetail; next?: Route }) {
       <Text>{alert.diagnosis}</Text>
       <Facts
         of={{
-          "At stake, net": <b>{euros(alert.at_stake)}</b>,
+          "At stake, net": <b>{money(alert.at_stake, alert.currency)}</b>,
           Evidence: proven ? "Proven" : "Suspected",
-          "Event ids": same_key ? "The same" : "Different",
-          Deliveries: one_run ? "One" : "Several",
+          ...(group && {
+            "Event ids": same_key ? "The same" : "Different",
+            Deliveries: one_run ? "One" : "Several",
+          }),
           "Billed on": invoices.length > 0 ? invoices : "Not yet invoiced",
         }}
       />
@@ -63,7 +66,8 @@ function Evidence({ detail, next }: { detail: AlertDetail; next?: Route }) {
           <Comparison kind={alert.kind} group={group} />
         </Section>
       )}
-      {alert.status === "open" && group && <Decide detail={detail} group={group} />}
+      {alert.overlap && <Sides overlap={alert.overlap} sides={detail.sides} />}
+      {alert.status === "open" && <Decide detail={detail} group={group} />}
     </Page>
   );
 }

@@ -3,7 +3,7 @@ import { useEffect, useState } from "react";
 import { useAsk } from "@/backend/queries";
 import type { Alert, Period } from "@/backend/types";
 import { Loaded } from "@/shared/feedback";
-import { euros, month } from "@/shared/format";
+import { money, month } from "@/shared/format";
 import { ALERT_KINDS, ALERT_STATUSES } from "@/shared/labels";
 import { Empty, Status } from "@/shared/layout";
 import { LinkButton } from "@/shared/links";
@@ -63,7 +63,7 @@ export function AlertsScreen({ period, id }: { period?: Period; id?: string }) {
   );
 }
 
-function Summary({ customer_name, at_stake, kind, period, status }: Alert) {
+function Summary({ customer_name, at_stake, currency, kind, period, status }: Alert) {
   return (
     <Box py={2}>
       <Group justify="space-between" wrap="nowrap" gap="xs">
@@ -71,7 +71,7 @@ function Summary({ customer_name, at_stake, kind, period, status }: Alert) {
           {customer_name}
         </Text>
         <Text className="figures" fw={600}>
-          {euros(at_stake)}
+          {money(at_stake, currency)}
         </Text>
       </Group>
       <Text c="dimmed">{ALERT_KINDS[kind]}</Text>

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import type { AlertGroup, AlertKind, EventView } from "@/backend/types";
 import { EVENT } from "@/shared/columns";
 import { counted } from "@/shared/format";
-import { isAdjustment, WORDING } from "./wording";
+import { isAdjustment } from "./wording";
 
 /** More do not fit side by side. */
 const OTHERS_SHOWN = 3;
@@ -41,9 +41,11 @@ export function Comparison({ kind, group }: { kind: AlertKind; group: AlertGroup
   );
   const fields = [...FIELDS, ...properties, ...ARRIVAL].filter((it) => events.some(it.value));
   const key = ({ position }: EventView) => `${position.delivery}/${position.row}`;
+  const [first, other] =
+    kind === "conflict" ? ["First version", "Later version"] : ["Goes on counting", "Its twin"];
   const heading = (event: EventView) => {
-    if (event === group.first) return WORDING[kind].first;
-    return isAdjustment(group) ? "Waiting adjustment" : WORDING[kind].other;
+    if (event === group.first) return first;
+    return isAdjustment(group) ? "Waiting adjustment" : other;
   };
   return (
     <Paper style={{ overflow: "hidden" }}>

@@ -3,16 +3,17 @@ import { useState } from "react";
 import { act } from "@/backend/queries";
 import type { AlertDetail, AlertGroup, Cause, Verdict } from "@/backend/types";
 import { ActionButton, ActionDialog, DialogButton } from "@/shared/actions";
-import { CAUSES, effect, WORDING } from "./wording";
+import { CAUSES } from "@/shared/labels";
+import { choicesOf, effect } from "./wording";
 
-export function Decide({ detail, group }: { detail: AlertDetail; group: AlertGroup }) {
+export function Decide({ detail, group }: { detail: AlertDetail; group?: AlertGroup }) {
   const { alert, group_count } = detail;
   const [cause, setCause] = useState(alert.diagnosis_detail.cause);
   const [onlyThis, setOnlyThis] = useState(false);
-  const choices = WORDING[alert.kind].choices(onlyThis || group_count === 1 ? group : undefined);
+  const choices = choicesOf(alert, onlyThis || group_count === 1 ? group : undefined);
 
   const decide = (verdict: Verdict) => {
-    const events = onlyThis ? group.others.map((it) => it.event_id) : [];
+    const events = onlyThis && group ? group.others.map((it) => it.event_id) : [];
     return act("review", {
       review: { alerts: [alert.id], verdict, events, seen: [alert.evidence] },
     });
@@ -45,7 +46,7 @@ export function Decide({ detail, group }: { detail: AlertDetail; group: AlertGro
         <Text>
           “{choices.confirm}”{" "}
           {onlyThis ? "settles this case, and the others stay open" : effect(alert)}. The decision
-          is final, but nothing is issued yet.
+          is final{alert.overlap && " and holds for later months too"}, but nothing is issued yet.
         </Text>
         <Group gap="xs">
           <Text component="label" htmlFor="cause" c="dimmed">

@@ -1,18 +1,19 @@
 import { Group, Paper, Stack, Text } from "@mantine/core";
 import type { AlertDecision, AlertDetail } from "@/backend/types";
+import { IssueButton } from "@/screens/document/IssueButton";
 import { toDocument } from "@/shared/columns";
 import { money } from "@/shared/format";
-import { IssueButton } from "@/shared/IssueDialog";
-import { canBeIssued, documentName, documentState } from "@/shared/labels";
+import { CAUSES, documentName, documentState } from "@/shared/labels";
 import { Status } from "@/shared/layout";
 import { Link, LinkButton } from "@/shared/links";
 import { Moment } from "@/shared/overview";
 import type { Route } from "@/shared/route";
-import { CAUSES } from "./wording";
 
 /** What was decided, and the way on to the documents that follow from it. */
 export function Outcome({ detail, next }: { detail: AlertDetail; next?: Route }) {
   const following = detail.documents.filter((it) => it.status === "draft" || it.corrects);
+  const verdict = detail.decision?.verdict;
+  const cause = verdict && "confirm" in verdict ? verdict.confirm.cause : undefined;
   return (
     <Paper component="section" aria-label="Outcome" p="sm" bg="var(--surface)">
       <Stack gap="xs">
@@ -37,7 +38,7 @@ export function Outcome({ detail, next }: { detail: AlertDetail; next?: Route })
               <Link to={toDocument(document)}>{documentName(document)}</Link> for{" "}
               <b>{money(document.gross, document.currency)}</b> gross
             </Text>
-            {canBeIssued(document) && <IssueButton draft={document} />}
+            <IssueButton draft={document} cause={cause} />
           </Group>
         ))}
       </Stack>

@@ -1,25 +1,7 @@
-import type { Alert, AlertGroup, AlertKind, Cause } from "@/backend/types";
-import { euros, figure, isNegative, isZero, unsigned } from "@/shared/format";
-
-export const CAUSES: Record<Cause, string> = {
-  retry: "A retry with a new id",
-  identity: "Two sources or accounts",
-  time_boundary: "A time boundary",
-  contract_overlap: "Overlapping contracts",
-  rule_overlap: "Overlapping rules",
-  resubmission: "Sent a second time",
-  producer_fault: "A faulty sender",
-  other: "Something else",
-};
+import type { Alert, AlertGroup } from "@/backend/types";
+import { figure, isNegative, isZero, money, unsigned } from "@/shared/format";
 
 type Choices = { confirm: string; dismiss: string };
-
-type Wording = {
-  first: string;
-  other: string;
-  /** Names the two outcomes, of one case or of several. */
-  choices: (only?: AlertGroup) => Choices;
-};
 
 export function isAdjustment({ first, others }: AlertGroup): boolean {
   return others.every((it) => it.corrects === first.event_id);
@@ -34,22 +16,27 @@ function versionChoices(only?: AlertGroup): Choices {
     : { confirm: "Bill the newest version", dismiss: "Keep the first version" };
 }
 
-export const WORDING: Record<AlertKind, Wording> = {
-  conflict: { first: "First version", other: "Later version", choices: versionChoices },
-  twin_events: {
-    first: "Goes on counting",
-    other: "Its twin",
-    choices: (only) => ({
-      confirm: only ? "Count it once" : "Count each once",
-      dismiss: only?.others.length === 1 ? "Bill both" : "Bill them all",
-    }),
-  },
-};
+/** Names the two outcomes, of `only` one case or of them all. */
+export function choicesOf({ kind, overlap }: Alert, only?: AlertGroup): Choices {
+  switch (kind) {
+    case "conflict":
+      return versionChoices(only);
+    case "twin_events":
+      return {
+        confirm: only ? "Count it once" : "Count each once",
+        dismiss: only?.others.length === 1 ? "Bill both" : "Bill them all",
+      };
+    case "overlap": {
+      const stays = overlap && "one_off" in overlap.pair.gives_way ? "fee" : "later contract";
+      return { confirm: `Bill only the ${stays}`, dismiss: "Bill both" };
+    }
+  }
+}
 
 /** What confirming the whole alert does to the bill. */
-export function effect({ at_stake, documents }: Alert): string {
+export function effect({ at_stake, currency, documents }: Alert): string {
   if (isZero(at_stake)) return "leaves the amount as it is";
-  const net = `${euros(unsigned(at_stake))} net`;
+  const net = `${money(unsigned(at_stake), currency)} net`;
   if (documents.length > 0) {
     return `drafts a ${isNegative(at_stake) ? "follow-up" : "credit note"} for ${net}`;
   }

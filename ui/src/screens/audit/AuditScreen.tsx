@@ -4,7 +4,7 @@ import type { AuditEntry } from "@/backend/types";
 import { Loaded } from "@/shared/feedback";
 import { month } from "@/shared/format";
 import { Page } from "@/shared/layout";
-import { DocumentLink, Link } from "@/shared/links";
+import { DocumentLink, EventLink, Link } from "@/shared/links";
 import { Moment } from "@/shared/overview";
 import { type Column, Table } from "@/shared/Table";
 import { usePages } from "@/shared/usePages";
@@ -23,7 +23,10 @@ const ACTIONS: Record<string, string> = {
   waive: "Waived",
   offset: "Offset",
   discard: "Discarded",
+  adjust: "Adjusted",
   close: "Closed",
+  render: "Made the PDF",
+  export_pdf: "Exported PDF",
   export_xrechnung: "Exported XRechnung",
   export_datev: "Exported DATEV",
   create_token: "Created a token",
@@ -43,7 +46,9 @@ function subject({ action, subject }: AuditEntry): ReactNode {
   const isPeriod = /^\d{4}-\d\d$/.test(subject);
   if (action.endsWith("_token")) return subject;
   if (isPeriod) return <Link to={{ screen: "period", period: subject }}>{month(subject)}</Link>;
-  if (["issue", "export_xrechnung"].includes(action)) return <DocumentLink number={subject} />;
+  if (["issue", "render", "export_xrechnung", "export_pdf"].includes(action))
+    return <DocumentLink number={subject} />;
+  if (action === "adjust") return <EventLink id={subject} />;
   if (action === "setup") return `Revision ${subject}`;
   if (subject.startsWith("alert_"))
     return <Link to={{ screen: "alerts", id: subject }}>An alert</Link>;

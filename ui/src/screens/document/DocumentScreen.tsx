@@ -1,19 +1,22 @@
 import { useAsk } from "@/backend/queries";
 import type { DocumentDetail, Party } from "@/backend/types";
+import { DialogButton } from "@/shared/actions";
 import { DOCUMENT, LEDGER, toDocument } from "@/shared/columns";
-import { XRechnungButton } from "@/shared/exports";
-import { Loaded } from "@/shared/feedback";
-import { day, month } from "@/shared/format";
-import { IssueButton } from "@/shared/IssueDialog";
-import { canBeIssued, documentName, documentState, isDue } from "@/shared/labels";
+import { ExportButtons } from "@/shared/exports";
+import { Loaded, Warning } from "@/shared/feedback";
+import { day, euros, figure, isZero, month } from "@/shared/format";
+import { DOCUMENT_KINDS, documentName, documentState, isDue } from "@/shared/labels";
 import { Facts, Page, Section } from "@/shared/layout";
 import { DocumentLink, Link, LinkButton } from "@/shared/links";
 import { Moment } from "@/shared/overview";
 import { Table } from "@/shared/Table";
-import { CorrectionButtons } from "./corrections/CorrectionButtons";
+import { CorrectionFlow } from "./corrections/CorrectionFlow";
+import { DisputeButton } from "./Dispute";
 import { DraftButtons } from "./DraftButtons";
 import { Holds } from "./Holds";
+import { IssueButton } from "./IssueButton";
 import { Lines } from "./Lines";
+import { Pages } from "./Pages";
 
 export function DocumentScreen({ id }: { id: string }) {
   return <Loaded from={useAsk("document", { id })}>{(it) => <Sheet detail={it} />}</Loaded>;
@@ -21,7 +24,8 @@ export function DocumentScreen({ id }: { id: string }) {
 
 function Sheet({ detail }: { detail: DocumentDetail }) {
   const { document, buyer, corrections, postings } = detail;
-  const { id, number, period, issuable_at } = document;
+  const { id, number, period, issuable_at, per_euro, dispute } = document;
+  const pages = useAsk("pages", { id });
   return (
     <Page
       back
@@ -39,25 +43,35 @@ function Sheet({ detail }: { detail: DocumentDetail }) {
             <DraftButtons draft={document} />
           ) : (
             <>
-              <CorrectionButtons detail={detail} number={number} />
-              <XRechnungButton variant="filled" selection={{ number }} />
+              {!DOCUMENT_KINDS[document.kind].credits && (
+                <InvoiceButtons invoice={detail} number={number} />
+              )}
+              <ExportButtons variant="filled" selection={{ number }} />
             </>
           )}
-          {canBeIssued(document) && <IssueButton draft={document} />}
+          <IssueButton draft={document} />
         </>
       }
     >
       <Holds draft={document} />
+      {dispute && (
+        <Warning title="The customer disputes this invoice">
+          <span className="prose">{dispute}</span>
+        </Warning>
+      )}
       <Facts
         of={{
           "Billed to": buyer ? address(buyer.party) : document.customer_name,
           "VAT id": buyer?.party.vat_id,
           Debtor: buyer?.debtor,
+          "Order number": document.order_number,
           "Issue date": document.issued_on && day(document.issued_on),
           "Booked on": document.booked_on && day(document.booked_on),
           "Due on": document.due_on && day(document.due_on),
           "Can be issued from":
             issuable_at && !isDue(document) ? <Moment at={issuable_at} /> : null,
+          "Exchange rate": per_euro && `1 EUR = ${figure(per_euro)} ${document.currency}`,
+          "VAT in euros": per_euro && euros(document.tax_in_euros),
           Corrects: document.corrects && <DocumentLink number={document.corrects} />,
           "Cancelled by": document.cancelled_by && <DocumentLink number={document.cancelled_by} />,
           Reason: document.reason,
@@ -74,7 +88,27 @@ function Sheet({ detail }: { detail: DocumentDetail }) {
           <Table columns={LEDGER} rows={postings} />
         </Section>
       )}
+      <Section title="Pages">
+        <div className="desk">
+          <Loaded from={pages}>{(pages) => <Pages pages={pages} />}</Loaded>
+        </div>
+      </Section>
     </Page>
+  );
+}
+
+function InvoiceButtons({ invoice, number }: { invoice: DocumentDetail; number: string }) {
+  const { document, creditable } = invoice;
+  return (
+    <>
+      <DisputeButton number={number} isDisputed={document.dispute !== null} />
+      <DialogButton
+        disabled={document.cancelled_by !== null || creditable.every(isZero)}
+        dialog={(close) => <CorrectionFlow invoice={invoice} number={number} close={close} />}
+      >
+        Correct…
+      </DialogButton>
+    </>
   );
 }
 

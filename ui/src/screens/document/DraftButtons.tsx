@@ -42,29 +42,38 @@ const OFFERS: Record<DraftAction, Offer> = {
   },
 };
 
+export const offersFor = (draft: DocumentView) =>
+  (Object.entries(OFFERS) as [DraftAction, Offer][]).filter(([, offer]) => offer.applies(draft));
+
 export function DraftButtons({ draft }: { draft: DocumentView }) {
-  async function decide(action: DraftAction, reason: string) {
-    const standing = await act("decide_draft", { id: draft.id, action, reason });
-    if (!standing) redirect({ screen: "period", period: draft.period });
-  }
-  const offers = Object.entries(OFFERS).filter(([, offer]) => offer.applies(draft));
-  return offers.map(([action, { label, effect }]) => (
+  return offersFor(draft).map(([action, { label }]) => (
     <DialogButton
       key={action}
-      dialog={(close) => (
-        <ActionDialog
-          title={`${label} this draft`}
-          confirm={label}
-          danger={action === "waive"}
-          reason="Reason"
-          run={(reason) => decide(action as DraftAction, reason)}
-          close={close}
-        >
-          <Text>{effect(draft)}</Text>
-        </ActionDialog>
-      )}
+      dialog={(close) => <DraftDialog draft={draft} action={action} close={close} />}
     >
       {label}…
     </DialogButton>
   ));
+}
+
+type DialogProps = { draft: DocumentView; action: DraftAction; close: () => void };
+
+export function DraftDialog({ draft, action, close }: DialogProps) {
+  const { label, effect } = OFFERS[action];
+  async function decide(reason: string) {
+    const standing = await act("decide_draft", { id: draft.id, action, reason });
+    if (!standing) redirect({ screen: "period", period: draft.period });
+  }
+  return (
+    <ActionDialog
+      title={`${label} this draft`}
+      confirm={label}
+      danger={action === "waive"}
+      reason="Reason"
+      run={decide}
+      close={close}
+    >
+      <Text>{effect(draft)}</Text>
+    </ActionDialog>
+  );
 }

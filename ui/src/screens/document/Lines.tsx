@@ -7,13 +7,19 @@ import { type Column, Table } from "@/shared/Table";
 
 const TAX_CASES: Record<TaxCase, (rate: Tax["rate"]) => string> = {
   domestic: (rate) => `VAT ${percent(rate)}`,
+  domestic_reduced: (rate) => `VAT ${percent(rate)}`,
   reverse_charge: () => "VAT, reverse charge",
+  outside_eu: () => "VAT, not taxable here",
+  oss: (rate) => `VAT ${percent(rate)}, OSS`,
+  small_business: () => "No VAT, § 19 UStG",
 };
 
 const MEASURES: Record<Measure, [one: string, many: string]> = {
   units: ["", ""],
   days: [" day", " days"],
   months: [" month", " months"],
+  quarters: [" quarter", " quarters"],
+  years: [" year", " years"],
   lump_sum: ["", ""],
 };
 

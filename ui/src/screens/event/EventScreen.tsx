@@ -1,12 +1,14 @@
 import { Code, Stack } from "@mantine/core";
 import { useAsk } from "@/backend/queries";
 import type { EventStory, EventView } from "@/backend/types";
+import { DialogButton } from "@/shared/actions";
 import { EVENT } from "@/shared/columns";
 import { Loaded } from "@/shared/feedback";
 import { counted, figure } from "@/shared/format";
 import { Facts, Page, Section } from "@/shared/layout";
 import { EventLink, LinkButton } from "@/shared/links";
 import { type Column, Table } from "@/shared/Table";
+import { AdjustDialog } from "./AdjustDialog";
 
 const { received, delivery, occurred, quantity } = EVENT;
 
@@ -34,20 +36,27 @@ function Story({ event, repeats, repeat_count, conflicts, adjustments }: EventSt
     );
   const onlySome =
     repeat_count > repeats.length ? ` These are the first ${figure(repeats.length)}.` : "";
+  const adjust = (
+    <DialogButton dialog={(close) => <AdjustDialog event={event} close={close} />}>
+      Adjust…
+    </DialogButton>
+  );
   return (
     <Stack gap="lg" mb="xl">
-      <Facts
-        of={{
-          Source: event.source,
-          Account: event.account,
-          "Sub-account": event.sub_account,
-          Metric: event.metric,
-          Quantity: quantity.cell(event),
-          Occurred: occurred.cell(event),
-          Corrects: event.corrects && <EventLink id={event.corrects} />,
-          Properties: properties.join("\n") || null,
-        }}
-      />
+      <Section title="Usage" actions={event.corrects === null && adjust}>
+        <Facts
+          of={{
+            Source: event.source,
+            Account: event.account,
+            "Sub-account": event.sub_account,
+            Metric: event.metric,
+            Quantity: quantity.cell(event),
+            Occurred: occurred.cell(event),
+            Corrects: event.corrects && <EventLink id={event.corrects} />,
+            Properties: properties.join("\n") || null,
+          }}
+        />
+      </Section>
       <Section title="First acceptance">
         <Facts
           of={{

@@ -1,22 +1,38 @@
-import { Alert, Button, Text } from "@mantine/core";
-import { useMutation } from "@tanstack/react-query";
+import { Alert, Text } from "@mantine/core";
 import { useState } from "react";
-import { act } from "@/backend/queries";
-import type { SetupApplied } from "@/backend/types";
-import { ActionDialog, DialogButton } from "@/shared/actions";
-import { Problem } from "@/shared/feedback";
-import { counted, fileName } from "@/shared/format";
+import { act, useAsk } from "@/backend/queries";
+import type { Difference, SetupApplied } from "@/backend/types";
+import { ActionButton, ActionDialog, DialogButton } from "@/shared/actions";
+import { Loaded, Warning } from "@/shared/feedback";
+import { counted, fileName, money, month } from "@/shared/format";
 import { Section } from "@/shared/layout";
 import { LinkButton } from "@/shared/links";
 import { HOME } from "@/shared/route";
+import { type Column, LongTable } from "@/shared/Table";
+
+const DIFFERENCES: Column<Difference>[] = [
+  { title: "Customer", cell: (it) => it.customer_name },
+  { title: "Period", width: 150, cell: (it) => month(it.period) },
+  { title: "Item", cell: (it) => it.name },
+  { title: "Owed so far", kind: "figure", width: 130, cell: (it) => money(it.before, it.currency) },
+  {
+    title: "Would be owed",
+    kind: "figure",
+    width: 130,
+    cell: (it) => money(it.after, it.currency),
+  },
+];
 
 export function SetupImport({ path }: { path: string }) {
   const [applied, setApplied] = useState<SetupApplied>();
-  const apply = (retroactive: string | null) =>
-    act("apply_setup", { path, retroactive }).then(setApplied);
-  const attempt = useMutation({ mutationFn: () => apply(null) });
   if (applied) return <Applied name={fileName(path)} {...applied} />;
+  return <Proposed path={path} onApplied={setApplied} />;
+}
 
+function Proposed({ path, onApplied }: { path: string; onApplied: (it: SetupApplied) => void }) {
+  const preview = useAsk("preview_setup", { path });
+  const apply = (retroactive: string | null) =>
+    act("apply_setup", { path, retroactive }).then(onApplied);
   const askForReason = (close: () => void) => (
     <ActionDialog
       title="Apply the setup as retroactive"
@@ -33,21 +49,40 @@ export function SetupImport({ path }: { path: string }) {
   );
   const actions = (
     <>
-      {attempt.error?.code === "retroactive_change" && (
-        <DialogButton dialog={askForReason}>Apply as retroactive…</DialogButton>
+      <ActionButton run={() => preview.refetch()}>Read it again</ActionButton>
+      {preview.isSuccess && preview.data.differences.length > 0 ? (
+        <DialogButton variant="filled" dialog={askForReason}>
+          Apply as retroactive…
+        </DialogButton>
+      ) : (
+        <ActionButton variant="filled" disabled={!preview.isSuccess} run={() => apply(null)}>
+          Apply the setup
+        </ActionButton>
       )}
-      <Button variant="filled" loading={attempt.isPending} onClick={() => attempt.mutate()}>
-        {attempt.isError ? "Try again" : "Apply the setup"}
-      </Button>
     </>
   );
   return (
     <Section
       title={fileName(path)}
-      hint="This setup adds and updates by id, all or nothing. If it would change an issued invoice, you are asked first."
+      hint="A setup adds and updates by id, all or nothing. Nothing is applied yet."
       actions={actions}
     >
-      <Problem failure={attempt.error} />
+      <Loaded from={preview}>
+        {({ changed, differences }) => (
+          <>
+            <Text>{counted(changed, "entry", "entries")} would be added or updated.</Text>
+            {differences.length > 0 && (
+              <>
+                <Warning title="This changes what is owed for months that are already invoiced">
+                  For a new price from a later day, add a plan and a contract version instead. Apply
+                  it as retroactive only if these invoices were wrong. Amounts are net.
+                </Warning>
+                <LongTable columns={DIFFERENCES} rows={differences} maxHeight="50vh" />
+              </>
+            )}
+          </>
+        )}
+      </Loaded>
     </Section>
   );
 }

@@ -1,6 +1,6 @@
 import type { EventRole, Trace, TracedUnit } from "@/backend/types";
 import { toDocument } from "@/shared/columns";
-import { counted, euros, figure, money, month } from "@/shared/format";
+import { counted, figure, money, month } from "@/shared/format";
 import { ALERT_KINDS, ALERT_STATUSES, DOCUMENT_KINDS, type Tag } from "@/shared/labels";
 import type { Route } from "@/shared/route";
 
@@ -27,18 +27,20 @@ export function lineageOf(trace: Trace): Lineage {
     lineage.steps.set(unit.key, {
       kind: "Billable unit",
       title: unit.name,
-      detail: `${euros(unit.owed)} owed`,
+      detail: `${money(unit.owed, unit.currency)} owed`,
       to: { screen: "lineage", id: unit.key },
     });
     if (trace.event_count <= UNFOLDED) addEvents(lineage, trace, unit);
     else if (unit.event_count > 0) addFoldedEvents(lineage, unit);
-    for (const { document, net } of unit.charges) join(lineage, unit.key, document, euros(net));
+    for (const { document, net } of unit.charges) {
+      join(lineage, unit.key, document, money(net, unit.currency));
+    }
   }
   for (const alert of trace.alerts.filter((it) => it.status !== "gone")) {
     lineage.steps.set(alert.id, {
       kind: `${ALERT_STATUSES[alert.status].label} alert`,
       title: ALERT_KINDS[alert.kind],
-      detail: `${euros(alert.at_stake)} at stake`,
+      detail: `${money(alert.at_stake, alert.currency)} at stake`,
       to: { screen: "alerts", id: alert.id },
       warns: true,
     });

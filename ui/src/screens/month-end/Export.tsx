@@ -2,7 +2,7 @@ import { Text } from "@mantine/core";
 import { act } from "@/backend/queries";
 import type { PeriodSummary } from "@/backend/types";
 import { ActionButton, ActionDialog, DialogButton } from "@/shared/actions";
-import { exportTo, XRechnungButton } from "@/shared/exports";
+import { ExportButtons, exportTo } from "@/shared/exports";
 import { Warning } from "@/shared/feedback";
 import { month } from "@/shared/format";
 import { isClosed } from "@/shared/labels";
@@ -28,7 +28,7 @@ export function Export({ summary }: { summary: PeriodSummary }) {
   );
   const buttons = (
     <>
-      <XRechnungButton selection={{ period }} disabled={documents === 0} />
+      <ExportButtons selection={{ period }} disabled={documents === 0} />
       {exported_at ? (
         <DialogButton dialog={again(exported_at)}>Export DATEV again…</DialogButton>
       ) : (
@@ -46,8 +46,8 @@ export function Export({ summary }: { summary: PeriodSummary }) {
         </Point>
       ) : (
         <Text c="dimmed">
-          XRechnung files go to your customers. The DATEV files of a closed month go to your tax
-          adviser.
+          XRechnung files or PDFs (ZUGFeRD) go to your customers. The DATEV files of a closed month
+          go to your tax adviser.
         </Text>
       )}
     </Section>

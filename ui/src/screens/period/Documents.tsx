@@ -19,10 +19,12 @@ const FILTERS = {
   Drafts: (it) => it.status === "draft",
   Held: (it) => it.holds.length > 0,
   Issued: (it) => it.status === "issued",
+  Disputed: (it) => it.dispute !== null,
 } satisfies Record<string, (it: DocumentView) => boolean>;
 
 /** What needs a person comes first. */
-const urgency = (it: DocumentView) => Number(FILTERS.Held(it)) + Number(FILTERS.Drafts(it));
+const urgency = (it: DocumentView) =>
+  Number(FILTERS.Held(it)) + Number(FILTERS.Drafts(it) || FILTERS.Disputed(it));
 
 export function Documents({ period }: { period: Period }) {
   return (
