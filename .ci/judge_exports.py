@@ -1,122 +1,82 @@
-"""Exports the worked example and the demo, and has outside validators judge the files.
+"""Exports the worked example, the demo and a generated matrix, and has the files judged.
 
-Usage: judge_exports.py EINMAL VALIDATORS
+Usage: judge_exports.py EINMAL VALIDATORS VERAPDF
 """
 
-import json
-import subprocess
 import sys
 import tempfile
-from decimal import Decimal
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
-from typing import Any
 
-EXAMPLE = Path(__file__).resolve().parent.parent / "fixtures/example"
-EINMAL, VALIDATORS = (Path(argument).resolve() for argument in sys.argv[1:])
+import matrix_setup
+import spread
+from arithmetic import judge_arithmetic
+from books import Books, Fault, expect
+from damage import try_the_judges
+from einvoice import read_ubl
+from examples import work_the_demo, work_the_example
+from exports import Exported, export_datev, export_einvoices
+from judges import Judges, judge_embedded_totals
+from matrix import work_the_matrix
 
-
-def output(*command: object, exits: tuple[int, ...] = (0,)) -> str:
-    words = [str(word) for word in command]
-    done = subprocess.run(words, capture_output=True, text=True, check=False)
-    if done.returncode not in exits:
-        sys.exit(f"{' '.join(words)} exited with {done.returncode}\n{done.stdout}{done.stderr}")
-    return done.stdout
-
-
-class Books:
-    def __init__(self, folder: Path) -> None:
-        folder.mkdir()
-        self.folder = folder
-
-    def __call__(self, line: str, *more: object, exits: tuple[int, ...] = (0,)) -> Any:
-        books = self.folder / "books.einmal"
-        return json.loads(
-            output(EINMAL, "--books", books, "--json", *line.split(), *more, exits=exits)
-        )
-
-    def open_alerts(self) -> list[dict[str, Any]]:
-        return [alert for alert in self("alerts list") if alert["status"] == "open"]
+EINMAL, VALIDATORS, VERAPDF = (Path(argument).resolve() for argument in sys.argv[1:])
+JUDGES = Judges(VALIDATORS, VERAPDF)
+CUSTOMERS = matrix_setup.customers()
+SMALL = [customer for customer in CUSTOMERS if customer.tax_case == "§ 19"]
+OTHERS = [customer for customer in CUSTOMERS if customer not in SMALL]
+WORK = {
+    "matrix": partial(work_the_matrix, vat_scheme="oss", chart="SKR03", customers=OTHERS),
+    "small-business": partial(
+        work_the_matrix, vat_scheme="small_business", chart="SKR04", customers=SMALL
+    ),
+    "example": work_the_example,
+    "demo": work_the_demo,
+}
 
 
-def work_the_example(books: Books) -> None:
-    books("init")
-    books("setup apply", EXAMPLE / "setup.toml")
-    books("import events", EXAMPLE / "events.jsonl", exits=(3,))
-    books("run 2026-08")
-    books("finalize 2026-08 --date 2026-09-03", exits=(3,))
-    verdicts = {"conflict": "dismiss --reason checked", "twin_events": "confirm --cause identity"}
-    for alert in books.open_alerts():
-        books(f"alerts {verdicts[alert['kind']]}", alert["id"])
-    books("finalize 2026-08 --date 2026-09-03")
-    books("import events", EXAMPLE / "events-later.jsonl")
-    books("run 2026-08")
-    books("finalize 2026-08 --date 2026-09-10")
-    books("close 2026-08")
-
-    # The second credit's VAT is a cent more than DATEV would take out of its gross.
-    for key in ("first", "second"):
-        books("credit RE-2026-00002 --line 1 --amount 10.02 --reason Kulanz --key", key)
-        books("finalize 2026-08 --date 2026-09-15")
-    for invoice in ("RE-2026-00001", "RE-2026-00002"):
-        books("cancel --reason Irrtum", invoice)
-    books("finalize 2026-08 --date 2026-09-20")
-    books("run 2026-09")
-    books("finalize 2026-09 --date 2026-10-05")
-    books("close 2026-09")
+def judge_books(scratch: Path, name: str) -> list[Exported]:
+    books = Books(EINMAL, scratch / name)
+    WORK[name](books)
+    books("check")
+    exported = export_einvoices(books)
+    judge_arithmetic(it.versions() for it in exported)
+    months = books.closed_months()
+    accounts = sum(JUDGES.datev(books, month, export_datev(books, month)) for month in months)
+    expect(accounts > 0, True, f"{name} has postings in a closed month")
+    print(
+        f"{name}: {len(exported)} documents add up, and DATEV equals the ledger "
+        f"on {accounts} balances in {len(months)} months"
+    )
+    return exported
 
 
-def work_the_demo(books: Books) -> None:
-    books("init --demo")
-    for alert in books.open_alerts():
-        books("alerts confirm --cause retry", alert["id"])
-    books("finalize", exits=(0, 3))
-    for period in reversed(books("periods")):
-        if period["state"] == "open":
-            books("close --reason judged", period["period"])
+def judge_einvoices(exported: list[Exported], syntax: str) -> None:
+    JUDGES.einvoices([it.xml(syntax) for it in exported])
+    print(f"check-einvoice passes {len(exported)} documents in {syntax.upper()}")
 
 
-def judge_einvoices(books: Books) -> None:
-    folder = books.folder / "xrechnung"
-    issued = [document for document in books("documents list") if document["number"]]
-    for period in {document["period"] for document in issued}:
-        books("export xrechnung --period", period, "--out", folder)
-    if not issued or {file.stem for file in folder.iterdir()} != {it["number"] for it in issued}:
-        sys.exit(f"{books.folder.name}: the e-invoices are not those of the issued documents")
-    output(VALIDATORS / "einvoice/check-einvoice", "--strict", folder)
-    kinds = ", ".join(sorted({document["kind"] for document in issued}))
-    print(f"{books.folder.name}: {len(issued)} e-invoices pass ({kinds})")
-
-
-def judge_datev(books: Books) -> None:
-    check = VALIDATORS / "datev/check-datev"
-    months = [it["period"] for it in books("periods") if it["state"] in ("closed", "exported")]
-    if not any(books("ledger balances --month", month) for month in months):
-        sys.exit(f"{books.folder.name}: no closed month has postings")
-    for month in sorted(months):
-        files = books("export datev", month, "--out", books.folder / month)["files"]
-        rows = output(check, "--strict", "--split-vat", *files).splitlines()
-        datev = balances([row.split("\t") for row in rows if "\t" in row][1:])
-        ledger = balances(
-            [[it["account"], it["balance"]] for it in books("ledger balances --month", month)]
-        )
-        if datev != ledger:
-            sys.exit(f"{books.folder.name}, {month}: DATEV books {datev}, the ledger has {ledger}")
-        print(f"{books.folder.name}, {month}: DATEV equals the ledger on {len(ledger)} accounts")
-
-
-def balances(rows: list[list[str]]) -> dict[str, Decimal]:
-    return {account: Decimal(amount) for account, amount in rows if Decimal(amount)}
+def judge_pdfs(exported: list[Exported], pool: ThreadPoolExecutor) -> None:
+    pdfs = list(pool.map(Exported.export_pdf, exported))
+    JUDGES.archival(pdfs)
+    for pdf, it in zip(pdfs, exported, strict=True):
+        judge_embedded_totals(pdf, read_ubl(it.xml("ubl")))
+    print(f"veraPDF passes {len(pdfs)} PDFs as PDF/A-3b, and factur-x reads their totals back")
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        for name, work in (("example", work_the_example), ("demo", work_the_demo)):
-            books = Books(Path(scratch, name))
-            work(books)
-            books("check")
-            judge_einvoices(books)
-            judge_datev(books)
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(2) as pool:
+        matrix, small, example, demo = pool.map(partial(judge_books, Path(scratch)), WORK)
+        cells = spread.by_cell(matrix + small, CUSTOMERS)
+        try_the_judges(JUDGES, example)
+        list(pool.map(partial(judge_einvoices, matrix + small + example + demo), ("ubl", "cii")))
+        # A debug build is slow at PDFs, so each cell sends one document.
+        sample = [found[n % len(found)] for n, found in enumerate(cells.values())]
+        judge_pdfs(sample + example, pool)
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except Fault as fault:
+        sys.exit(str(fault))

@@ -6,13 +6,14 @@ import platform
 import tempfile
 from pathlib import Path
 
-from . import books, server
+from . import books, documents, server
 from .inputs import CACHE
 from .measure import EINMAL, Row, table
 
 BENCHES = {
     "import": books.importing,
     "run": books.month_end,
+    "documents": documents.documents,
     "formats": books.formats,
     "http": server.http,
 }
@@ -28,6 +29,12 @@ def main() -> None:
         help="rows of usage; formats takes the smallest, http the largest (%(default)s)",
     )
     parser.add_argument("--seconds", type=int, default=10, help="of each HTTP load (%(default)s)")
+    parser.add_argument(
+        "--invoices",
+        type=int,
+        default=10_000,
+        help="that documents issues; it makes a tenth as many PDFs (%(default)s)",
+    )
     options = parser.parse_args()
     if unknown := set(options.names) - set(BENCHES):
         parser.error(f"there is no bench {', '.join(unknown)}; choose from {', '.join(BENCHES)}")
@@ -36,7 +43,7 @@ def main() -> None:
     load = os.getloadavg()[0]
     rows: list[Row] = []
     with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
-        lab = books.Lab(Path(scratch), options.sizes, options.seconds)
+        lab = books.Lab(Path(scratch), options.sizes, options.seconds, options.invoices)
         try:
             for name in options.names or BENCHES:
                 for row in BENCHES[name](lab):

@@ -42,6 +42,7 @@ class Lab:
     scratch: Path
     sizes: list[int]
     seconds: int
+    invoices: int
     filled: dict[int, tuple[Books, Run]] = field(default_factory=dict)
 
     def folder(self) -> Path:
@@ -52,22 +53,22 @@ class Lab:
         path.write_text(text)
         return path
 
-    def new_books(self) -> Books:
+    def new_books(self, setup: str) -> Books:
         books = Books(self.folder())
         books("init")
-        books("setup apply", self.file("setup.toml", inputs.setup()))
+        books("setup apply", self.file("setup.toml", setup))
         return books
 
     def imported(self, rows: int) -> tuple[Books, Run]:
         if rows not in self.filled:
-            books = self.new_books()
+            books = self.new_books(inputs.setup())
             self.filled[rows] = books, books.take_in(rows)
         return self.filled[rows]
 
     @contextmanager
     def books(self, rows: int = 0) -> Iterator[Books]:
         """Books of their own, into which this many rows have been imported."""
-        books = Books(self.folder()) if rows else self.new_books()
+        books = Books(self.folder()) if rows else self.new_books(inputs.setup())
         if rows:
             shutil.copytree(self.imported(rows)[0].folder, books.folder, dirs_exist_ok=True)
             # Or the first commit that is measured would wait for the copy to reach the disk.

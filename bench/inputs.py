@@ -53,13 +53,13 @@ def distinct(rows: int) -> int:
     return rows - rows // 50
 
 
-def usage(rows: int, ending: str = "jsonl") -> Path:
+def usage(rows: int, ending: str = "jsonl", customers: int = CUSTOMERS) -> Path:
     """Cached until this module changes."""
     version = hashlib.sha256(Path(__file__).read_bytes()).hexdigest()[:8]
-    path = CACHE / f"usage-{version}-{rows}.{ending}"
+    path = CACHE / f"usage-{version}-{rows}-{customers}.{ending}"
     if path.exists():
         return path
-    events = EVENTS.format(rows=rows, customers=CUSTOMERS, metrics=METRICS)
+    events = EVENTS.format(rows=rows, customers=customers, metrics=METRICS)
     if ending == "german.csv":
         events = AS_GERMAN_EXCEL.format(events=events)
     partial = CACHE / "partial"
@@ -79,7 +79,7 @@ def write_workbook(events: duckdb.DuckDBPyRelation, path: Path) -> None:
             sheet.write_row(number, 0, row)
 
 
-def setup() -> str:
+def setup(customers: int = CUSTOMERS) -> str:
     """The example's seller and plan, with a third metric and many customers."""
     example = (ROOT / "fixtures/example/setup.toml").read_text().partition("[[customer]]")[0]
     messages = """
@@ -93,7 +93,7 @@ def setup() -> str:
         name = "Nachrichten"
         aggregation = "sum"
     """
-    customers = (
+    entries = (
         f"""
         [[customer]]
         id = "c{n}"
@@ -109,10 +109,10 @@ def setup() -> str:
         customer = "c{n}"
         versions = [{{ first_day = 2026-08-01, plan = "growth" }}]
         """
-        for n in range(CUSTOMERS)
+        for n in range(customers)
     )
     # Random usage has equal quantities within an hour by chance, which would hold invoices.
-    return example.replace('twin_time = "hour"', "") + messages + "".join(customers)
+    return example.replace('twin_time = "hour"', "") + messages + "".join(entries)
 
 
 def one_more_event() -> str:
