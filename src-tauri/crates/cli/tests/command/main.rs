@@ -3,8 +3,11 @@
 #![cfg(unix)]
 #![expect(clippy::unwrap_used, reason = "helpers of tests fail by panicking too")]
 
+mod contracts;
+mod correcting;
 mod disturbed;
 mod example;
+mod exporting;
 mod importing;
 mod office;
 mod serving;

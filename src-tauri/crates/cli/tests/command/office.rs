@@ -27,6 +27,14 @@ impl Office {
         office
     }
 
+    /// August's two invoices are issued, with their fees and no usage.
+    pub fn invoiced() -> Self {
+        let office = Self::set_up();
+        office.json("run 2026-08", 0);
+        office.json("finalize --date 2026-09-03", 0);
+        office
+    }
+
     pub fn copy(&self) -> Self {
         Self::with_files_of(self.path(""))
     }

@@ -1,20 +1,12 @@
 //! What scripts and terminals rely on: exit codes, errors, and harmless output.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::office::{Office, answer, event, pick, printed};
 
-/// August's two invoices are issued.
-fn invoiced() -> Office {
-    let office = Office::set_up();
-    office.json("run 2026-08", 0);
-    office.json("finalize --date 2026-09-03", 0);
-    office
-}
-
 #[test]
 fn a_refusal_exits_1_with_a_code_and_a_message() {
-    let office = invoiced();
+    let office = Office::invoiced();
     for (line, code) in [
         ("--books missing.einmal periods", "no_books"),
         ("--books setup.toml periods", "not_books"),
@@ -25,6 +17,10 @@ fn a_refusal_exits_1_with_a_code_and_a_message() {
         ("finalize --date 2099-01-01", "invalid_date"),
         ("credit RE-2026-00001 --line 1 --amount 99.01 --reason goodwill", "correction_refused"),
         ("credit RE-2026-00001 --line 1 --amount -1 --reason goodwill", "correction_refused"),
+        ("credit RE-2026-00001 --percent 101 --reason goodwill", "correction_refused"),
+        ("adjust evt_0 --by -1 --reason recount", "not_found"),
+        ("dispute RE-0 --note objects", "not_found"),
+        ("export pdf RE-0 --out pdf", "not_found"),
         ("close 2026-09", "close_refused"),
         ("export datev 2026-08 --out datev", "month_open"),
     ] {
@@ -45,6 +41,11 @@ fn wrong_usage_exits_2() {
         "run 2026-13",
         "finalize --date 2026-02-30",
         "credit RE-1 --line 1 --amount 1.005 --reason goodwill",
+        "credit RE-1 --reason goodwill",
+        "credit RE-1 --quantity 1 --reason goodwill",
+        "credit RE-1 --amount 1 --percent 10 --reason goodwill",
+        "adjust evt_1 --by 1,5 --reason recount",
+        "export xrechnung RE-1 --syntax edi --out xml",
         "alerts confirm alert_0 --cause luck",
         "setup apply setup.toml --retroactive",
         "export xrechnung --out xml",
@@ -58,7 +59,7 @@ fn wrong_usage_exits_2() {
 
 #[test]
 fn a_failed_check_exits_3() {
-    let office = invoiced();
+    let office = Office::invoiced();
     let damage = "INSERT INTO postings SELECT key || 'x', number, month, body FROM postings";
     office.probe().execute(damage).unwrap();
     let checks = pick(&office.json("check", 3), "name ok");
@@ -79,27 +80,8 @@ fn the_option_outranks_the_variable() {
 }
 
 #[test]
-fn corrections_are_drafted_once() {
-    let office = invoiced();
-    let credit = "credit RE-2026-00001 --line 1 --amount 10.02 --reason goodwill";
-    let draft = office.json(credit, 0);
-    assert_eq!(
-        pick(&draft, "kind status net gross"),
-        json!(["credit_note", "draft", "10.02", "11.92"])
-    );
-    assert_eq!(office.json(credit, 0)["id"], draft["id"]);
-    let discard = format!("drafts discard {} --reason mistake", draft["id"].as_str().unwrap());
-    assert_eq!(office.json(&discard, 0), Value::Null);
-
-    let cancellation = office.json("cancel RE-2026-00001 --reason address --reissue", 0);
-    assert_eq!(pick(&cancellation, "kind gross"), json!(["cancellation", "117.81"]));
-    office.json("finalize --date 2026-09-04", 0);
-    assert_eq!(office.json("run 2026-08", 0)["drafts"], 1);
-}
-
-#[test]
 fn amounts_line_up_on_the_right() {
-    let (table, hint) = invoiced().text("periods", 0);
+    let (table, hint) = Office::invoiced().text("periods", 0);
     let end_of = |text: &str| table.lines().find_map(|line| line.find(text)).unwrap() + text.len();
     assert_eq!(end_of("Billed"), end_of("150.10"));
     assert_eq!(end_of("Billed"), end_of(" 0.00"));
@@ -108,7 +90,7 @@ fn amounts_line_up_on_the_right() {
 
 #[test]
 fn users_text_cannot_steer_the_terminal() {
-    let office = invoiced();
+    let office = Office::invoiced();
     let hostile = "\u{1b}[2J\u{9b}31m\u{202e}\r\nx";
     let rejected = event("e2", "acc_4821", 7).replace(":7", &format!(":{}", json!(hostile)));
     let name = format!("{hostile}.jsonl");
