@@ -12,11 +12,15 @@ const CUSTOMERS: &str = include_str!("customers.txt");
 /// The customer whose route plans were reported by two sources.
 const BILLED_TWICE: &str = "rheinfrisch";
 
+/// Dollars for a euro, in each of the demo's months.
+const DOLLAR_RATES: [&str; 5] = ["1.1634", "1.1702", "1.1588", "1.1655", "1.1719"];
+
 /// From this rule on, equal route plans within an hour are twins.
 pub const TWIN_RULE: &str = r#"
     [[metric]]
     code = "route_plans"
     name = "Tourenplanungen"
+    name_en = "Route plans"
     aggregation = "sum"
     twin_time = "hour"
 "#;
@@ -51,10 +55,22 @@ impl Company {
 
     pub fn setup(&self) -> String {
         let mut toml = format!("{COMPANY}bill_from = \"{}\"\n", self.first_month);
+        let months = std::iter::successors(Some(self.first_month), |month| Some(month.next()));
+        for (month, rate) in months.zip(DOLLAR_RATES) {
+            let _ = writeln!(
+                toml,
+                "[[exchange_rate]]
+                 month = '{month}'
+                 currency = 'USD'
+                 per_euro = '{rate}'"
+            );
+        }
         for Customer { fields, has_fleet, first_day, .. } in &self.customers {
             let [id, name, street, postcode, city, country, vat_id] = fields;
             let vat_id =
                 if vat_id.is_empty() { String::new() } else { format!("vat_id = '{vat_id}'") };
+            let abroad = if *country == "US" { "currency = 'USD'\nlanguage = 'en'" } else { "" };
+            let terms = self.negotiated(id);
             let plan = if *has_fleet { "fleet" } else { "start" };
             let _ = writeln!(
                 toml,
@@ -67,13 +83,50 @@ impl Company {
                  country = '{country}'
                  email = 'kreditoren@{id}.example'
                  {vat_id}
+                 {abroad}
                  [[contract]]
                  id = 'v-{id}'
                  customer = '{id}'
-                 versions = [{{ first_day = {first_day}, plan = '{plan}' }}]"
+                 versions = [{{ first_day = {first_day}, plan = '{plan}' }}]
+                 {terms}"
             );
         }
         toml
+    }
+
+    /// What this customer's contract has beyond its plan.
+    fn negotiated(&self, customer: &str) -> String {
+        let (first_day, last_day) =
+            (self.first_month.first_day(), self.first_month.next().next().last_day());
+        match customer {
+            "foerde" => "fee = [{ code = 'sla', name = 'Verfügbarkeitsgarantie 99,9 %', \
+                         amount = '2400.00', every = 'year', billed = 'advance' }]"
+                .into(),
+            "alsterkurier" => "minimum = '500.00'".into(),
+            "kornblum" => format!(
+                "discount = [{{ name = 'Einführungsrabatt', percent = '10', \
+                 first_day = {first_day}, last_day = {last_day} }}]"
+            ),
+            "lakeshore" => "order_number = 'PO-20418'".into(),
+            _ => String::new(),
+        }
+    }
+
+    /// One customer moves to the larger plan on the 22nd, but its old contract runs to month end.
+    pub fn upgrade(&self, month: Period) -> String {
+        let (since, until) = (self.first_month.first_day(), month.last_day());
+        format!(
+            "[[contract]]
+             id = 'v-spreerad'
+             customer = 'spreerad'
+             versions = [{{ first_day = {since}, plan = 'start' }}]
+             last_day = {until}
+             [[contract]]
+             id = 'v-spreerad-flotte'
+             customer = 'spreerad'
+             order_number = 'B-4471'
+             versions = [{{ first_day = {month}-22, plan = 'fleet' }}]"
+        )
     }
 
     /// Each customer's daily totals, of which the gateway sends a few again.

@@ -1,7 +1,7 @@
 //! Demo books: four months and the current one, made by running the real use cases.
 //!
 //! The first two months are closed and exported. The third is invoiced, and has a duplicate that
-//! was found only afterwards. The fourth has drafts and a conflict.
+//! was found only afterwards. The fourth has drafts, a conflict and two contracts that overlap.
 
 mod company;
 
@@ -96,6 +96,7 @@ impl<'a> Story<'a> {
             event["quantity"] = (quantity / 2).into();
         }));
         story.import(&now, "usage-latest.jsonl", &events)?;
+        story.set_up(&now, "upgrade.toml", &company.upgrade(last))?;
         story.set_up(&now, "twin-rule.toml", company::TWIN_RULE)?;
         story.books.run(&now, None)?;
         Ok(story.books)

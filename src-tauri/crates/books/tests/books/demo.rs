@@ -1,5 +1,6 @@
 //! The demo leads a newcomer to a credit note, whenever it is opened.
 
+use einmal_books::billing::alert::AlertKind;
 use einmal_books::billing::document::DocumentKind;
 
 use crate::harness::*;
@@ -15,7 +16,18 @@ fn leads_to_a_credit_note(now: &str) {
         log[0].at <= office.caller().now && log.is_sorted_by(|newer, older| newer.at >= older.at)
     );
 
-    let invoiced = office.open_alerts().into_iter().find(|it| !it.documents.is_empty()).unwrap();
+    let mut issued = office.documents();
+    issued.retain(|it| it.number.is_some());
+    assert!(issued.iter().any(|it| it.kind == DocumentKind::Advance));
+    assert!(issued.iter().any(|it| it.per_euro.is_some() && it.tax.is_zero()));
+    let lines = || issued.iter().flat_map(|it| &it.lines);
+    assert!(lines().any(|line| line.unit_key.is_minimum()));
+    assert!(lines().any(|line| line.name.contains("Einführungsrabatt")));
+
+    let mut alerts = office.open_alerts();
+    assert_eq!(alerts.iter().filter(|it| it.kind == AlertKind::Overlap).count(), 1);
+    let invoiced = alerts.remove(0);
+    assert_eq!((invoiced.kind, invoiced.documents.len()), (AlertKind::TwinEvents, 1));
     office.review(&invoiced, confirmed(), &[]).unwrap();
     office.issue();
     let note = office
