@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 
 use crate::office::{Office, Probe, answer, pick, signal};
 
-const CUSTOMERS: u32 = 200;
-const EVENTS: u32 = 40_000;
+const CUSTOMERS: u32 = 100;
+const EVENTS: u32 = 20_000;
 const STEPS: [&str; 3] =
     ["import events usage.jsonl", "run 2026-08", "finalize 2026-08 --date 2026-09-03"];
 
@@ -135,7 +135,7 @@ fn run_and_finalize_can_be_killed_within_their_transactions() {
 /// until enough kills have landed within it. The books must come out right after every kill.
 fn kill_within(start: &Office, phase: &Phase, kills: u32) {
     let mut random = Rng::with_seed(phase.name.bytes().map(u64::from).sum());
-    let (mut landed, mut longest_wait) = (0, 400_000);
+    let (mut landed, mut longest_wait) = (0, 150_000);
     for _ in 0..kills + 12 {
         let office = start.copy();
         let mut probe = office.probe();
@@ -172,7 +172,7 @@ fn kill_within(start: &Office, phase: &Phase, kills: u32) {
 #[test]
 fn ctrl_c_while_reading_imports_nothing() {
     let office = company();
-    office.write("long.jsonl", &(office.read("usage.jsonl") + "\n").repeat(5));
+    office.write("long.jsonl", &(office.read("usage.jsonl") + "\n").repeat(10));
     // With standard input among the files, the command listens for Ctrl+C from the start.
     let mut import = office.start("import events long.jsonl -");
     let mut probe = office.probe();
