@@ -6,6 +6,6 @@ export default defineConfig({
   resolve: { tsconfigPaths: true },
   server: { strictPort: true },
   // The content security policy allows no fonts as data URLs.
-  build: { assetsInlineLimit: 0, chunkSizeWarningLimit: 1000 },
+  build: { assetsInlineLimit: 0, chunkSizeWarningLimit: 1200 },
   test: { maxWorkers: 2, testTimeout: 240_000, hookTimeout: 60_000 },
 });

@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "vitest";
-import { App, example, REPOSITORY } from "./support/app";
+import { App, eventually, example, REPOSITORY } from "./support/app";
 
 const FOLDER = join(REPOSITORY, "docs/images");
 
@@ -19,12 +19,17 @@ test("the manual's images are taken of the demo", async () => {
   await take("alert", "At stake, net");
   await app.click("Count");
   await app.click("Issue credit note");
+  await eventually(() => app.browser.$("[role=dialog] img").getProperty("complete")).toBe(true);
+  await take("review", "Would remain", "Postings");
   await app.confirm("Issue");
   await app.sees("Export XRechnung");
   await app.browser.$(".mantine-Notification-closeButton").click();
   await take("document", "Postings");
   await app.click("Show lineage");
   await take("lineage", "Billable unit");
+  await app.go("Alerts");
+  await app.click("Spreerad");
+  await take("overlap", "The two sides");
   await app.go("Month end");
   await take("month-end", "Debit", "Numbers have no gaps");
   await app.go("Sources");

@@ -33,7 +33,7 @@ export function ExportButtons({ selection, ...props }: ButtonProps & { selection
         <ActionButton run={() => save("ubl")} {...props}>
           Export XRechnung…
         </ActionButton>
-        <Menu position="bottom-end">
+        <Menu position="bottom-end" shadow="md">
           <Menu.Target>
             <Button aria-label="Syntax of the XRechnung" px={6} {...props}>
               <ChevronDown size={14} />

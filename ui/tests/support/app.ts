@@ -123,6 +123,17 @@ export class App {
     });
   }
 
+  /** No real drag is made: the page gets the event that Tauri sends when one ends. */
+  async drop(...paths: string[]): Promise<void> {
+    await this.browser.execute(
+      `const event = "tauri://drag-drop";
+       const listeners = Object.getOwnPropertyNames(__internal_unstable_listeners_object_id__[event]);
+       const payload = { paths: arguments[0], position: { x: 600, y: 400 } };
+       __internal_unstable_listeners_function_id__({ event, payload }, listeners);`,
+      paths,
+    );
+  }
+
   /** Taken from the screen, since WebDriver's own can wait for ever on a page that is still. */
   async screenshot(path: string): Promise<void> {
     await this.display.run("xdotool", "mousemove", "100", "600", "sleep", "0.6");
@@ -162,13 +173,13 @@ export class App {
     await this.click("Create new books");
     await this.choose("Create new books", this.path("books.einmal"));
     await this.chooseSetup(example("setup.toml"));
+    await this.click("Apply the setup");
     await this.sees("The setup is applied");
   }
 
   async chooseSetup(path: string): Promise<void> {
     await this.click("Choose a setup file");
     await this.choose("Choose a setup file", path);
-    await this.click("Apply the setup");
   }
 
   async chooseUsage(path: string): Promise<void> {

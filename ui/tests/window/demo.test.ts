@@ -30,7 +30,7 @@ test("six clicks turn the demo's duplicate into an exported credit note", async 
   await app.sees("First acceptance", '"event_id"');
 });
 
-test("one case is decided alone, and the drafts are worked by hand", async () => {
+test("one case is decided alone, the drafts are worked by hand, and an overlap is settled", async () => {
   const app = await App.start();
   await app.click("Try the demo");
   await app.click("Review", '//tr[.//a[@data-variant="filled"]]');
@@ -51,18 +51,17 @@ test("one case is decided alone, and the drafts are worked by hand", async () =>
   await app.confirm("Issue");
 
   await app.click("RE-");
-  await app.click("Credit a line");
-  await app.type("Net amount", "1.250");
+  await app.click("Correct");
+  await app.type("Net amount", "12.5");
   await app.type("Reason", "Goodwill");
-  await app.click("Draft the credit note");
-  await app.sees('"1.250" is not an amount');
-  await app.type("Net amount", "12,5");
-  await app.confirm("Draft the credit note");
+  await app.click("Review");
+  await app.confirm("Keep as draft");
   await app.sees("Draft credit note", "Net €12.50");
   await app.click("RE-");
-  await app.click("Cancel invoice");
+  await app.click("Correct");
+  await app.click("Cancel for good");
   await app.type("Reason", "Wrong address");
-  await app.click("Draft the cancellation");
+  await app.click("Review");
   await app.sees("has a credit note waiting to be issued");
   await app.confirm("Not now");
   await app.clickInRow("Held", "Draft");
@@ -70,4 +69,17 @@ test("one case is decided alone, and the drafts are worked by hand", async () =>
   await app.type("Reason", "Not agreed");
   await app.confirm("Discard");
   await app.sees("Drafts 0");
+
+  await app.go("Alerts");
+  await app.click("Spreerad");
+  await app.sees("Charged by two agreements");
+  expect(await app.rows("The two sides")).toEqual([
+    expect.stringMatching(/^v-spreerad \| Start .* Gives way$/),
+    expect.stringMatching(/^v-spreerad-flotte \| Flotte .* Stays$/),
+  ]);
+  await app.sees("Plattformgebühr Start 22");
+  await app.click("Bill only the later contract");
+  await app.sees("Confirmed by");
+  await app.click("Draft invoice");
+  await app.sees("21 days");
 });

@@ -109,6 +109,9 @@ test("the worked month, from empty books to the exports", async () => {
   const setup = readFileSync(example("setup.toml"), "utf8").replace('"0.125"', '"0.1"');
   await app.go("Import");
   await app.chooseSetup(app.file("cheaper.toml", setup));
+  await eventually(() => app.rows("cheaper.toml")).toEqual([
+    `${MUELLER} | August 2026 | Speicher (GB-Stunden) | €50.00 | €40.00`,
+  ]);
   await app.click("Apply as retroactive");
   await app.type("Reason", "Agreed in July");
   await app.confirm("Apply and draft corrections");

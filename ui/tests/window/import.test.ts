@@ -47,3 +47,34 @@ test("an ambiguous German table is asked about, imported and withdrawn", async (
   await app.openPeriod("August 2026");
   await app.sees("Invoice Ready €99.00");
 });
+
+test("a folder is imported whole, and a cancelled import leaves nothing", async () => {
+  const app = await App.start();
+  await app.createBooks();
+  const table = (account: string, rows: number) => {
+    const row = (at: number) => `${account}-${at},${account},api_requests,5,2026-08-20T10:00:00Z\n`;
+    const body = Array.from({ length: rows }, (_, at) => row(at)).join("");
+    return `event_id,account_id,metric,quantity,occurred_at\n${body}`;
+  };
+
+  await app.drop(app.file("large.csv", table("acc_4821", 1_500_000)));
+  await app.click("Import 1 file");
+  await app.click("Cancel", '//*[@role="status"]');
+  await eventually(() => app.text("main [role=alert]")).toMatch(/cancelled/i);
+
+  const folder = app.folder("august");
+  app.file("august/known.csv", table("acc_4821", 1));
+  app.file("august/stranger.csv", table("acc_9", 2));
+  app.file("august/notes.pdf", "");
+  await app.go("Import");
+  await app.click("Choose a folder");
+  await app.choose("Choose a folder of usage", folder);
+  await app.sees("1 file of another kind will be left out");
+  await app.click("Import 2 files");
+  // The first row of the cancelled file is among these, and is still new.
+  await app.sees("Imported 2 files", "New 3 Of these, late 0 Repeats 0");
+  await app.openPeriod("August 2026");
+  await eventually(() => app.rows("Unassigned usage")).toEqual([
+    expect.stringMatching(/^acc_9 \| api_requests \| .* \| 2$/),
+  ]);
+});

@@ -1,3 +1,4 @@
+import { Group } from "@mantine/core";
 import { useAsk } from "@/backend/queries";
 import type { DocumentDetail, Party } from "@/backend/types";
 import { DialogButton } from "@/shared/actions";
@@ -24,7 +25,8 @@ export function DocumentScreen({ id }: { id: string }) {
 
 function Sheet({ detail }: { detail: DocumentDetail }) {
   const { document, buyer, corrections, postings } = detail;
-  const { id, number, period, issuable_at, per_euro, dispute } = document;
+  const { id, number, period, issuable_at, currency, dispute } = document;
+  const perEuro = currency === "EUR" ? null : document.per_euro;
   const pages = useAsk("pages", { id });
   return (
     <Page
@@ -54,9 +56,12 @@ function Sheet({ detail }: { detail: DocumentDetail }) {
       }
     >
       <Holds draft={document} />
-      {dispute && (
+      {number && dispute && (
         <Warning title="The customer disputes this invoice">
-          <span className="prose">{dispute}</span>
+          <Group justify="space-between">
+            <span className="prose">{dispute}</span>
+            <DisputeButton number={number} isDisputed />
+          </Group>
         </Warning>
       )}
       <Facts
@@ -70,8 +75,8 @@ function Sheet({ detail }: { detail: DocumentDetail }) {
           "Due on": document.due_on && day(document.due_on),
           "Can be issued from":
             issuable_at && !isDue(document) ? <Moment at={issuable_at} /> : null,
-          "Exchange rate": per_euro && `1 EUR = ${figure(per_euro)} ${document.currency}`,
-          "VAT in euros": per_euro && euros(document.tax_in_euros),
+          "Exchange rate": perEuro && `1 EUR = ${figure(perEuro)} ${currency}`,
+          "VAT in euros": perEuro && !isZero(document.tax) ? euros(document.tax_in_euros) : null,
           Corrects: document.corrects && <DocumentLink number={document.corrects} />,
           "Cancelled by": document.cancelled_by && <DocumentLink number={document.cancelled_by} />,
           Reason: document.reason,
@@ -101,7 +106,7 @@ function InvoiceButtons({ invoice, number }: { invoice: DocumentDetail; number: 
   const { document, creditable } = invoice;
   return (
     <>
-      <DisputeButton number={number} isDisputed={document.dispute !== null} />
+      {!document.dispute && <DisputeButton number={number} isDisputed={false} />}
       <DialogButton
         disabled={document.cancelled_by !== null || creditable.every(isZero)}
         dialog={(close) => <CorrectionFlow invoice={invoice} number={number} close={close} />}

@@ -1,4 +1,4 @@
-import { Text } from "@mantine/core";
+import { Group, Text } from "@mantine/core";
 import { act } from "@/backend/queries";
 import type { PeriodSummary } from "@/backend/types";
 import { ActionButton, ActionDialog, DialogButton } from "@/shared/actions";
@@ -39,7 +39,7 @@ export function Export({ summary }: { summary: PeriodSummary }) {
     </>
   );
   return (
-    <Section title="4. Export" actions={buttons}>
+    <Section title="4. Export">
       {exported_at ? (
         <Point ok>
           Exported for DATEV on <Moment at={exported_at} />.
@@ -50,6 +50,7 @@ export function Export({ summary }: { summary: PeriodSummary }) {
           go to your tax adviser.
         </Text>
       )}
+      <Group gap="xs">{buttons}</Group>
     </Section>
   );
 }

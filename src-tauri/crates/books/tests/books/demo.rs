@@ -19,7 +19,7 @@ fn leads_to_a_credit_note(now: &str) {
     let mut issued = office.documents();
     issued.retain(|it| it.number.is_some());
     assert!(issued.iter().any(|it| it.kind == DocumentKind::Advance));
-    assert!(issued.iter().any(|it| it.per_euro.is_some() && it.tax.is_zero()));
+    assert!(issued.iter().any(|it| it.currency.to_string() == "USD" && it.tax.is_zero()));
     let lines = || issued.iter().flat_map(|it| &it.lines);
     assert!(lines().any(|line| line.unit_key.is_minimum()));
     assert!(lines().any(|line| line.name.contains("Einführungsrabatt")));

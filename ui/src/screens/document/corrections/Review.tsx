@@ -24,7 +24,7 @@ type FrameProps = {
 export function ReviewDialog({ title, failure, aside, buttons, close, children }: FrameProps) {
   return (
     <Modal opened title={title} size={1180} xOffset={24} yOffset={24} onClose={close}>
-      <Stack gap="sm" h="calc(100vh - 136px)">
+      <Stack gap="sm" h="calc(100vh - 142px)">
         <div className="review">{children}</div>
         <Problem failure={failure} />
         <Group gap="xs" wrap="nowrap">
