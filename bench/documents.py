@@ -49,5 +49,5 @@ def documents(lab: Lab) -> Iterator[Row]:
 
     pdfs = max(1, lab.invoices // 10)
     out, run = export(lab, issue(lab, pdfs)[0], f"pdf --period {MONTH}", pdfs)
-    note = f"{run.seconds * 1000 / pdfs:.1f} ms each on all cores, with a logo and a usage statement"
+    note = f"{run.seconds * 1000 / pdfs:.1f} ms each on all cores, with logo and usage statement"
     yield out.row("export pdf, a period", pdfs, "PDFs", run, note)
