@@ -102,7 +102,7 @@ impl Company {
             "foerde" => "fee = [{ code = 'sla', name = 'Verfügbarkeitsgarantie 99,9 %', \
                          amount = '2400.00', every = 'year', billed = 'advance' }]"
                 .into(),
-            "alsterkurier" => "minimum = '500.00'".into(),
+            "alsterkurier" => "minimum = '1200.00'".into(),
             "kornblum" => format!(
                 "discount = [{{ name = 'Einführungsrabatt', percent = '10', \
                  first_day = {first_day}, last_day = {last_day} }}]"
