@@ -61,7 +61,7 @@ impl Event {
     }
 }
 
-/// An event's properties in canonical form: sorted by name, every value as text.
+/// An event's properties in canonical form: sorted by name in lower case, every value as text.
 ///
 /// Text, because a table cannot tell `2` from `"2"`, and an event must mean the same in any file.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -77,11 +77,14 @@ pub enum BadProperty {
 
 impl Properties {
     /// Drops empty values, and writes plain numbers one way: `250.0` is `250`, but `007` stays.
-    pub fn new<N: AsRef<str>, V: AsRef<str>>(pairs: &mut [(N, V)]) -> Result<Self, BadProperty> {
-        pairs.sort_unstable_by(|a, b| a.0.as_ref().cmp(b.0.as_ref()));
+    pub fn new<N: AsRef<str>, V: AsRef<str>>(pairs: &[(N, V)]) -> Result<Self, BadProperty> {
+        let lower = |name: &N| Text::from_str_to_lowercase(name.as_ref());
+        let mut pairs: Vec<_> =
+            pairs.iter().map(|(name, value)| (lower(name), value.as_ref())).collect();
+        pairs.sort_unstable();
         let mut packed = Text::default();
         let mut previous = None;
-        for (name, value) in pairs.iter().map(|(name, value)| (name.as_ref(), value.as_ref())) {
+        for (name, value) in pairs.iter().map(|(name, value)| (name.as_str(), *value)) {
             if value.is_empty() {
                 continue;
             }
@@ -177,7 +180,7 @@ mod tests {
 
     use super::*;
 
-    fn event(quantity: Decimal, time: &str, properties: &mut [(&str, &str)]) -> Event {
+    fn event(quantity: Decimal, time: &str, properties: &[(&str, &str)]) -> Event {
         Event {
             quantity: Some(quantity),
             occurred_at: time.parse().unwrap(),
@@ -188,21 +191,20 @@ mod tests {
 
     #[test]
     fn spelling_and_order_do_not_change_the_meaning() {
-        let one = event(dec!(250), "2026-08-24T10:14:03Z", &mut [("a", "1"), ("b", "x")]);
-        let other =
-            event(dec!(250.0), "2026-08-24T12:14:03+02:00", &mut [("b", "x"), ("a", "1.0")]);
+        let one = event(dec!(250), "2026-08-24T10:14:03Z", &[("a", "1"), ("b", "x")]);
+        let other = event(dec!(250.0), "2026-08-24T12:14:03+02:00", &[("b", "x"), ("a", "1.0")]);
         assert_eq!(one.checksum(), other.checksum());
     }
 
     #[test]
     fn leading_zeros_do() {
-        let with = |id| event(dec!(1), "2026-08-24T10:14:03Z", &mut [("user", id)]).checksum();
+        let with = |id| event(dec!(1), "2026-08-24T10:14:03Z", &[("user", id)]).checksum();
         assert_ne!(with("007"), with("7"));
     }
 
     #[test]
     fn an_arrival_time_is_no_part_of_the_meaning() {
-        let at = |time| Event { timed_on_arrival: true, ..event(dec!(1), time, &mut []) };
+        let at = |time| Event { timed_on_arrival: true, ..event(dec!(1), time, &[]) };
         assert_eq!(at("2026-08-24T10:00:00Z").checksum(), at("2026-08-24T10:05:00Z").checksum());
     }
 }

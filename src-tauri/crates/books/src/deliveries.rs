@@ -11,7 +11,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::error::{Code, Error, Result};
-use crate::events::{self, EventView};
+use crate::events::{self, EventView, Record, Records};
 use crate::ingest::{self, Counts, RejectedRow};
 use crate::store::{Db, Json, blob};
 use crate::{Books, usage};
@@ -53,9 +53,13 @@ impl Books {
         files_only: bool,
         limit: u32,
     ) -> Result<Vec<Delivery>> {
+        // The files are few among the requests, and have an index of their own.
         let sql = "SELECT d.id, name, received_at, d.actor, bytes, checksum, reason
                    FROM deliveries d LEFT JOIN withdrawals ON delivery = d.id
-                   WHERE d.id < $1 AND is_file >= $2 AND d.id NOT IN (SELECT delivery FROM unfinished_imports)
+                   WHERE d.id IN (SELECT id FROM deliveries WHERE is_file = 1 AND id < $1
+                                  UNION SELECT * FROM (SELECT id FROM deliveries WHERE $2 = 0 AND id < $1
+                                                       ORDER BY id DESC LIMIT $3) AS newest
+                                  EXCEPT SELECT delivery FROM unfinished_imports)
                    ORDER BY d.id DESC LIMIT $3";
         self.store.read(|db| {
             let rows = db.all(sql, (before.unwrap_or(u32::MAX), files_only, limit))?.into_iter();
@@ -135,9 +139,10 @@ impl Books {
         })
     }
 
-    /// The row as its sender wrote it; a table's row comes with its header.
+    /// The row as its sender wrote it; in all but a large file, a table's comes with its header.
     pub fn raw_payload(&self, at: Position) -> Result<String> {
-        Ok(self.extract(at.delivery, &[at.row])?.text)
+        let line = self.store.read(|db| line_of_large_file(db, at))?;
+        line.map_or_else(|| Ok(self.extract(at.delivery, &[at.row])?.text), Ok)
     }
 
     /// Reads the stored bytes again, for showing only.
@@ -165,6 +170,34 @@ impl Books {
             Err(problem) => Err(Error::unreadable(&name, &problem)),
         }
     }
+}
+
+/// Spares reading gigabytes again, where the event plainly stands on one line of text.
+fn line_of_large_file(db: &mut Db, at: Position) -> Result<Option<String>> {
+    const LARGE: u64 = 8 << 20;
+    if db.optional::<u64>("SELECT bytes FROM deliveries WHERE id = $1", at.delivery)? < Some(LARGE)
+    {
+        return Ok(None);
+    }
+    let (records, span) = (Records::load(db, [at])?, events::span(at.delivery));
+    let Record { line, event } = records.get(at)?;
+    let sql = "SELECT line, data FROM raw_blocks WHERE position < $2 AND position >= COALESCE(
+                 (SELECT MAX(position) FROM raw_blocks WHERE position >= $1 AND position < $2 AND line < $3), $1)
+               ORDER BY position LIMIT 2";
+    let blocks: Vec<(u64, Vec<u8>)> = db.all(sql, (span.start, span.end, *line))?;
+    let bytes =
+        blocks.iter().map(|(_, data)| blob::decompress(data)).collect::<Result<Vec<_>>>()?.concat();
+    let skipped = blocks.first().map_or(0, |(first, _)| line.saturating_sub(*first));
+    let text = bytes
+        .split(|byte| *byte == b'\n')
+        .nth(skipped as usize)
+        .and_then(|it| str::from_utf8(it).ok());
+    let is_whole = |text: &&str| {
+        let is_balanced = text.matches('"').count() % 2 == 0
+            && text.matches('{').count() == text.matches('}').count();
+        text.len() <= reader::MAX_ROW && is_balanced && text.contains(event.account.as_str())
+    };
+    Ok(text.filter(is_whole).map(|text| format!("{}\n", text.trim_end())))
 }
 
 fn counts(db: &mut Db, delivery: u32) -> Result<Counts> {

@@ -286,7 +286,7 @@ impl Survey {
         let ruled = scopes.par_iter().zip(stored).zip(carried).map(|((scope, stored), carried)| {
             let mut usage = BTreeMap::<Text, Vec<Readings>>::new();
             for (metric, data) in stored.usage {
-                usage.entry(metric).or_default().push(self.plain_readings(&data)?);
+                usage.entry(metric).or_default().extend(self.plain_readings(&data)?);
             }
             Ok(rule(&Facts {
                 setup: &self.setup,
@@ -302,14 +302,15 @@ impl Survey {
         ruled.collect()
     }
 
-    fn plain_readings(&self, data: &[u8]) -> Result<Readings> {
-        let mut readings: Readings = blob::unpack(data)?;
-        if !self.involved.is_empty() || !self.withdrawn.is_empty() {
-            readings.retain(|at| {
+    fn plain_readings(&self, data: &[u8]) -> Result<Vec<Readings>> {
+        let mut parts: Vec<Readings> = blob::unpack(data)?;
+        if !self.replaced.is_empty() || !self.withdrawn.is_empty() {
+            let is_plain = |at: Position| {
                 !self.replaced.contains(&at) && !self.withdrawn.contains(&at.delivery)
-            });
+            };
+            parts.iter_mut().for_each(|readings| readings.retain(is_plain));
         }
-        Ok(readings)
+        Ok(parts)
     }
 
     fn load(&self, db: &mut Db, scopes: &[&Scope]) -> Result<Vec<Stored>> {

@@ -6,150 +6,143 @@ use std::collections::BTreeMap;
 use einmal_billing::calendar::Calendar;
 use einmal_billing::event::Event;
 use einmal_billing::usage::amend::Involved;
-use einmal_billing::usage::{Position, Readings, Series};
-use foldhash::{HashMap, HashSet};
+use einmal_billing::usage::{Position, Readings, Series, Sorter};
+use foldhash::HashSet;
 use itertools::Itertools;
 use rayon::prelude::*;
 use roaring::RoaringBitmap;
 
-use crate::events::{self, BLOCK_ROWS, Block, Records};
+use crate::events::{self, Record, Records};
 use crate::store::{Db, Packed, Store, blob};
 use crate::{Caller, Result, Stage};
 
-/// One thread's share of a step: about a million events, which bounds the memory.
-const SHARE: usize = 1024;
+/// Events that are sorted and saved together, which bounds the memory and the wait of other writers.
+const STEP_EVENTS: u64 = 1_500_000;
+const STEP_BATCHES: u32 = 20_000;
 
-/// The accepted events that the caches do not hold yet.
-pub struct Tail {
-    after: u64,
-    through: u64,
-    /// By delivery.
-    accepted: BTreeMap<u32, RoaringBitmap>,
+/// The caches hold all batches through `batch`, and the rows of the next one before `row`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Folded {
+    batch: u64,
+    row: u32,
 }
 
-impl Tail {
-    pub fn load(db: &mut Db) -> Result<Self> {
-        let after = db.one("SELECT batch FROM folded", ())?;
-        let mut tail = Self { after, through: after, accepted: BTreeMap::new() };
-        let sql = "SELECT id, delivery, accepted FROM batches WHERE id > $1";
-        for (batch, delivery, Packed::<RoaringBitmap>(rows)) in db.all::<(u64, _, _)>(sql, after)? {
-            tail.through = batch.max(tail.through);
-            *tail.accepted.entry(delivery).or_default() |= rows;
-        }
-        Ok(tail)
+impl Folded {
+    fn load(db: &mut Db) -> Result<Self> {
+        db.one("SELECT batch, next_row FROM folded", ()).map(|(batch, row)| Self { batch, row })
     }
+}
 
-    pub fn is_empty(&self) -> bool {
-        self.after == self.through
-    }
+/// The next accepted events that the caches lack, sorted and packed.
+struct Step {
+    from: Folded,
+    to: Folded,
+    is_last: bool,
+    blocks: Vec<(Series, usize, Vec<u8>)>,
+}
 
-    pub fn events(&self) -> u64 {
-        self.accepted.values().map(RoaringBitmap::len).sum()
-    }
+impl Step {
+    fn next(db: &mut Db, caller: &Caller, calendar: Calendar) -> Result<Option<Self>> {
+        let from = Folded::load(db)?;
+        let sql = "SELECT id, delivery, accepted FROM batches WHERE id > $1 ORDER BY id LIMIT $2";
+        let batches: Vec<(u64, u32, Packed<RoaringBitmap>)> =
+            db.all(sql, (from.batch, STEP_BATCHES))?;
+        let Some((_, _, Packed(first))) = batches.first() else { return Ok(None) };
+        caller.inform(Stage::Sorting, first.range_cardinality(..from.row), first.len());
 
-    /// In steps, each a list of blocks for each thread.
-    fn steps(&self) -> Vec<Vec<Vec<Position>>> {
-        let blocks = self.accepted.iter().flat_map(|(&delivery, rows)| {
-            let firsts = rows.iter().map(|row| row - row % BLOCK_ROWS).dedup();
-            firsts.map(move |row| Position { delivery, row })
-        });
-        // A request's block is a tenth of a file's at most.
-        let is_small = |at: &Position| self.accepted[&at.delivery].len() <= 100;
-        let mut weight = 0;
-        let shares = blocks.chunk_by(|at| {
-            weight += if is_small(at) { 1 } else { 10 };
-            weight / (10 * SHARE)
-        });
-        let shares = shares.into_iter().map(|(_, share)| share.collect_vec()).collect_vec();
-        shares.chunks(2).map(<[_]>::to_vec).collect()
-    }
-
-    fn sort(&self, blocks: &[Block], calendar: Calendar) -> Result<Vec<(Series, usize, Vec<u8>)>> {
-        let mut usage = HashMap::<Series, Readings>::default();
-        let mut periods = calendar.periods();
-        for block in blocks {
-            let accepted = &self.accepted[&block.first.delivery];
-            for (at, record) in block.records()? {
-                if accepted.contains(at.row) && record.event.corrects.is_none() {
-                    let series = Series::of(&record.event, &mut periods);
-                    usage.entry(series).or_default().push(at, record.event);
+        let (mut to, mut room) = (from, STEP_EVENTS);
+        let mut accepted = BTreeMap::<u32, RoaringBitmap>::new();
+        for (batch, delivery, Packed(mut rows)) in batches {
+            rows.remove_range(..to.row);
+            let beyond = rows.select(room as u32);
+            rows.remove_range(beyond.unwrap_or(u32::MAX)..);
+            room -= rows.len();
+            *accepted.entry(delivery).or_default() |= rows;
+            match beyond {
+                None => to = Folded { batch, row: 0 },
+                Some(row) => {
+                    to.row = row;
+                    break;
                 }
             }
         }
-        let usage = usage.into_iter().sorted_unstable_by(|a, b| a.0.cmp(&b.0));
-        usage
-            .map(|(series, readings)| Ok((series, readings.len(), blob::pack(&readings)?)))
-            .collect()
+        let is_last = db.one::<u64>("SELECT MAX(id) FROM batches", ())? == to.batch;
+        Ok(Some(Self { from, to, is_last, blocks: sort(db, &accepted, calendar)? }))
     }
 
-    fn sort_step(
-        &self,
-        db: &mut Db,
-        step: &[Vec<Position>],
-        calendar: Calendar,
-    ) -> Result<Vec<(Series, usize, Vec<u8>)>> {
-        let shares: Vec<_> = step.iter().map(|share| events::blocks(db, share)).try_collect()?;
-        let sorted = shares.into_par_iter().map(|blocks| self.sort(&blocks, calendar));
-        Ok(sorted.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
-    }
-
-    fn finish(&self, db: &mut Db) -> Result<()> {
-        involve(db)?;
-        db.execute("UPDATE folded SET batch = $1", self.through).map(drop)
+    /// Does nothing if another process has been quicker.
+    fn save(self, db: &mut Db) -> Result<()> {
+        if Folded::load(db)? != self.from {
+            return Ok(());
+        }
+        let rows =
+            self.blocks.into_iter().map(|(Series { period, account, metric }, events, data)| {
+                (period, account.to_string(), metric.to_string(), events, data)
+            });
+        db.execute_for(
+            "INSERT INTO usage_blocks (period, account, metric, events, data) {rows}",
+            rows,
+        )?;
+        if self.is_last {
+            involve(db)?;
+        }
+        db.execute("UPDATE folded SET batch = $1, next_row = $2", (self.to.batch, self.to.row))
+            .map(drop)
     }
 }
 
-fn save(db: &mut Db, blocks: Vec<(Series, usize, Vec<u8>)>) -> Result<()> {
-    let rows = blocks.into_iter().map(|(Series { period, account, metric }, events, data)| {
-        (period, account.to_string(), metric.to_string(), events, data)
+/// One block for each series, with how many events it holds.
+fn sort(
+    db: &mut Db,
+    accepted: &BTreeMap<u32, RoaringBitmap>,
+    calendar: Calendar,
+) -> Result<Vec<(Series, usize, Vec<u8>)>> {
+    let firsts = accepted.iter().flat_map(|(&delivery, rows)| {
+        rows.iter().map(move |row| events::block_of(Position { delivery, row })).dedup()
     });
-    db.execute_for("INSERT INTO usage_blocks (period, account, metric, events, data) {rows}", rows)
-        .map(drop)
+    let blocks = events::blocks(db, &firsts.collect_vec())?;
+    let share = blocks.len().div_ceil(rayon::current_num_threads()).max(1);
+    let shares = blocks.into_par_iter().chunks(share).map(|blocks| {
+        let (mut sorter, mut periods) = (Sorter::default(), calendar.periods());
+        for block in blocks {
+            let accepted = &accepted[&block.first.delivery];
+            for (at, Record { event, .. }) in block.records()? {
+                if accepted.contains(at.row) && event.corrects.is_none() {
+                    sorter.push(periods(event.occurred_at), at, event);
+                }
+            }
+        }
+        Ok(sorter.into_series())
+    });
+    let mut usage = BTreeMap::<Series, Vec<Readings>>::new();
+    for (series, readings) in shares.collect::<Result<Vec<_>>>()?.into_iter().flatten() {
+        usage.entry(series).or_default().push(readings);
+    }
+    let packed = usage.into_par_iter().map(|(series, parts)| {
+        Ok((series, parts.iter().map(Readings::len).sum(), blob::pack(&parts)?))
+    });
+    packed.collect()
 }
 
 /// Brings the caches up to the last batch, within the caller's transaction.
 pub fn fold(db: &mut Db, caller: &Caller, calendar: Calendar) -> Result<()> {
-    let tail = Tail::load(db)?;
-    if tail.is_empty() {
-        return Ok(());
+    while let Some(step) = Step::next(db, caller, calendar)? {
+        step.save(db)?;
     }
-    let steps = tail.steps();
-    for (done, step) in steps.iter().enumerate() {
-        caller.inform(
-            Stage::Sorting,
-            tail.events() * done as u64 / steps.len() as u64,
-            tail.events(),
-        );
-        let blocks = tail.sort_step(db, step, calendar)?;
-        save(db, blocks)?;
-    }
-    tail.finish(db)
+    Ok(())
 }
 
-/// As [`fold`], but sorts without the write lock, so that other writers wait only for the save.
+/// As [`fold`], but sorts without the write lock, so that other writers wait only for each save.
 pub fn fold_aside(store: &Store, caller: &Caller, calendar: Calendar) -> Result<()> {
-    let tail = store.read(Tail::load)?;
-    if tail.is_empty() {
-        return Ok(());
-    }
-    let steps = tail.steps();
-    let mut blocks = Vec::new();
-    for (done, step) in steps.iter().enumerate() {
-        caller.inform(
-            Stage::Sorting,
-            tail.events() * done as u64 / steps.len() as u64,
-            tail.events(),
-        );
-        blocks.extend(store.read(|db| tail.sort_step(db, step, calendar))?);
-    }
-    store.write(|db| {
-        // A run may have folded the tail in the meantime.
-        if db.one::<u64>("SELECT batch FROM folded", ())? != tail.after {
-            return Ok(());
+    while let Some(step) = store.read(|db| Step::next(db, caller, calendar))? {
+        // A busy server would never let the loop end by itself.
+        let is_last = step.is_last;
+        store.write(|db| step.save(db))?;
+        if is_last {
+            break;
         }
-        save(db, blocks)?;
-        tail.finish(db)
-    })
+    }
+    Ok(())
 }
 
 /// Copies the events that are newly involved. A key counts only once its file has a batch.

@@ -10,6 +10,10 @@ use std::process::ExitCode;
 use crate::args::Cli;
 use crate::output::Output;
 
+/// An import allocates by the million on several threads, which the system's allocator is slow at.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let cli = Cli::read();
     let out = Output { json: cli.json };

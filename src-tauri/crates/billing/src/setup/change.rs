@@ -82,8 +82,13 @@ impl SetupChange {
         )
     }
 
-    /// People type these in groups and in either case.
+    /// People type these in either case, and the codes in groups.
     fn tidy(&mut self) {
+        for Metric { quantity_from, unique_by, twin_properties, .. } in &mut self.metric {
+            let names =
+                itertools::chain!(quantity_from, unique_by, twin_properties.iter_mut().flatten());
+            names.for_each(|name| *name = name.to_lowercase());
+        }
         let mut codes: Vec<&mut String> =
             self.vat_rate.iter_mut().map(|it| &mut it.country).collect();
         if let Some(Seller { country, vat_id, iban, creditor_id, .. }) = &mut self.seller {

@@ -6,7 +6,7 @@ pub mod health;
 pub mod tally;
 pub mod twins;
 
-use foldhash::HashMap;
+use indexmap::{IndexMap, IndexSet};
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -48,16 +48,6 @@ pub struct Series {
     pub metric: Text,
 }
 
-impl Series {
-    pub fn of(event: &Event, period_of: impl FnOnce(Instant) -> Period) -> Self {
-        Self {
-            period: period_of(event.occurred_at),
-            account: event.account.clone(),
-            metric: event.metric.clone(),
-        }
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Sender {
     pub account: Text,
@@ -85,33 +75,63 @@ pub struct Reading {
 pub struct Readings {
     senders: Vec<Sender>,
     readings: Vec<Reading>,
-    #[serde(skip)]
-    sender_index: HashMap<Sender, u32>,
+}
+
+/// Sorts events into their series.
+///
+/// Events come in no order, and appending each to its series would miss the processor's cache
+/// every time. So they are gathered in one list, and dealt out at the end.
+#[derive(Default)]
+pub struct Sorter {
+    streams: IndexSet<(Period, Text, Sender), foldhash::fast::RandomState>,
+    /// Until they are dealt out, `sender` is the index of their stream.
+    readings: Vec<Reading>,
+}
+
+impl Sorter {
+    pub fn push(&mut self, period: Period, position: Position, event: Event) {
+        let (metric, (sender, reading)) = (event.metric.clone(), split(position, event));
+        let (stream, _) = self.streams.insert_full((period, metric, sender));
+        self.readings.push(Reading { sender: stream as u32, ..reading });
+    }
+
+    pub fn into_series(self) -> impl Iterator<Item = (Series, Readings)> + Send {
+        let mut series =
+            IndexMap::<Series, (Readings, usize), foldhash::fast::RandomState>::default();
+        let places: Vec<(usize, u32)> = (self.streams.into_iter())
+            .map(|(period, metric, sender)| {
+                let entry =
+                    series.entry(Series { period, account: sender.account.clone(), metric });
+                let (index, (Readings { senders, .. }, _)) = (entry.index(), entry.or_default());
+                senders.push(sender);
+                (index, senders.len() as u32 - 1)
+            })
+            .collect();
+        self.readings.iter().for_each(|it| series[places[it.sender as usize].0].1 += 1);
+        series.values_mut().for_each(|(it, count)| it.readings.reserve_exact(*count));
+        for reading in self.readings {
+            let (index, sender) = places[reading.sender as usize];
+            series[index].0.readings.push(Reading { sender, ..reading });
+        }
+        series.into_iter().map(|(series, (readings, _))| (series, readings))
+    }
+}
+
+fn split(position: Position, event: Event) -> (Sender, Reading) {
+    let Event { id, account, source, sub_account, occurred_at, quantity, properties, .. } = event;
+    let id_digest = digest::quick(id.as_bytes());
+    (
+        Sender { account, source, sub_account },
+        Reading { position, id_digest, sender: 0, occurred_at, quantity, properties },
+    )
 }
 
 impl Readings {
+    /// For a few events: each brings its own sender.
     pub fn push(&mut self, position: Position, event: Event) {
-        let Event { id, account, source, sub_account, occurred_at, quantity, properties, .. } =
-            event;
-        let sender = self.index_of(Sender { account, source, sub_account });
-        let id_digest = digest::quick(id.as_bytes());
-        let reading = Reading { position, id_digest, sender, occurred_at, quantity, properties };
-        self.readings.push(reading);
-    }
-
-    fn index_of(&mut self, sender: Sender) -> u32 {
-        // Most series have a single sender, and then need no index.
-        match self.senders.first() {
-            None => self.senders.push(sender),
-            Some(first) if *first == sender => {}
-            Some(_) => {
-                return *self.sender_index.entry(sender).or_insert_with_key(|sender| {
-                    self.senders.push(sender.clone());
-                    self.senders.len() as u32 - 1
-                });
-            }
-        }
-        0
+        let (sender, reading) = split(position, event);
+        self.readings.push(Reading { sender: self.senders.len() as u32, ..reading });
+        self.senders.push(sender);
     }
 
     pub fn retain(&mut self, keep: impl Fn(Position) -> bool) {

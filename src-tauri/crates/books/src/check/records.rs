@@ -25,10 +25,11 @@ pub fn events(db: &mut Db) -> Result<Check> {
                 (SELECT COUNT(*) FROM event_keys), (SELECT COUNT(*) FROM unfinished_imports)",
         (),
     )?;
-    let (folded, cached): (u64, u64) = db.one(
+    let (folded, cached, under_way): (u64, u64, bool) = db.one(
         "SELECT (SELECT CAST(COALESCE(SUM(events - adjustments), 0) AS BIGINT) FROM batches
                  WHERE id <= (SELECT batch FROM folded)),
-                (SELECT CAST(COALESCE(SUM(events), 0) AS BIGINT) FROM usage_blocks)",
+                (SELECT CAST(COALESCE(SUM(events), 0) AS BIGINT) FROM usage_blocks),
+                (SELECT next_row FROM folded)",
         (),
     )?;
     let mut findings = Vec::new();
@@ -37,7 +38,7 @@ pub fn events(db: &mut Db) -> Result<Check> {
         findings.push(format!("{accepted} events were accepted, but {keys} keys are on file."));
         findings.extend(deliveries_at_fault(db)?);
     }
-    if folded != cached {
+    if cached < folded || cached > folded && !under_way {
         findings.push(format!("{folded} events are to be billed, but runs see {cached}."));
     }
     Ok(Check::new("event_keys", "Every accepted event has its key, and is seen by runs", findings))

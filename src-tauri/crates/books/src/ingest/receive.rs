@@ -141,9 +141,8 @@ impl Staged {
         admission: &Admission,
         unsaved: &mut Unsaved,
     ) -> Result<Self> {
-        for (row, bytes) in (0..).zip(body.chunks(RAW_BLOCK)) {
-            unsaved.add_raw(Position { delivery, row }, bytes)?;
-        }
+        let mut next = (Position { delivery, row: 0 }, 1);
+        body.chunks(RAW_BLOCK).try_for_each(|bytes| unsaved.add_raw(&mut next, bytes))?;
         let mut cutter = Cutter::new(delivery, received_at, key);
         let mut pieces: Vec<Piece> = rows.into_iter().filter_map(|row| cutter.push(row)).collect();
         pieces.extend(cutter.rest());

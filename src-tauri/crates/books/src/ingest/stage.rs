@@ -106,17 +106,20 @@ impl Cutter {
 /// Blocks on their way into the books.
 #[derive(Default)]
 pub struct Unsaved {
-    raw: Vec<(Position, Vec<u8>)>,
+    raw: Vec<(Position, u64, Vec<u8>)>,
     events: Vec<(Position, Vec<u8>)>,
     rejected: Vec<(Position, RejectedRow)>,
     bytes: usize,
 }
 
 impl Unsaved {
-    pub fn add_raw(&mut self, at: Position, bytes: &[u8]) -> Result<()> {
+    /// Moves `next` and `line` on to the following block.
+    pub fn add_raw(&mut self, (next, line): &mut (Position, u64), bytes: &[u8]) -> Result<()> {
         let data = blob::compress(bytes)?;
         self.bytes += data.len();
-        self.raw.push((at, data));
+        self.raw.push((*next, *line, data));
+        next.row += 1;
+        *line += memchr::memchr_iter(b'\n', bytes).count() as u64;
         Ok(())
     }
 
@@ -209,7 +212,7 @@ fn store_file(
             Ok::<_, Error>((raw, unsaved))
         });
         let send = move |Piece { first, rows, rejected }, read| -> Result<()> {
-            let encoded = postcard::to_extend(&rows, Vec::with_capacity(128 << 10))?;
+            let encoded = postcard::to_stdvec(&rows)?;
             // If the writer has failed, its own error is the one that is reported.
             sender.send((first, encoded, rejected, read)).map_err(Error::damaged)?;
             progress(read)
@@ -245,7 +248,7 @@ fn parse(
 
 struct RawCopy {
     file: File,
-    next: Position,
+    next: (Position, u64),
     hasher: blake3::Hasher,
     block: Vec<u8>,
 }
@@ -254,7 +257,7 @@ impl RawCopy {
     fn open(file: &UsageFile, delivery: u32) -> Result<Self> {
         Ok(Self {
             file: File::open(&file.path).map_err(|problem| Error::file(&file.path, problem))?,
-            next: Position { delivery, row: 0 },
+            next: (Position { delivery, row: 0 }, 1),
             hasher: blake3::Hasher::new(),
             block: Vec::with_capacity(RAW_BLOCK),
         })
@@ -267,9 +270,8 @@ impl RawCopy {
                 break;
             }
             self.hasher.update(&self.block);
-            unsaved.add_raw(self.next, &self.block)?;
+            unsaved.add_raw(&mut self.next, &self.block)?;
             unsaved.save_if_full(store)?;
-            self.next.row += 1;
         }
         Ok(())
     }

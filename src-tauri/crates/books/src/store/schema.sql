@@ -29,13 +29,15 @@ CREATE TABLE deliveries (
   checksum TEXT
 );
 
+CREATE INDEX files ON deliveries (id) WHERE is_file = 1;
+
 CREATE TABLE column_mappings (source TEXT PRIMARY KEY, columns TEXT NOT NULL);
 
 -- The files that are being imported, or were when their import was killed.
 CREATE TABLE unfinished_imports (delivery INTEGER PRIMARY KEY);
 
--- A delivery's bytes as received. Its position counts blocks, not rows.
-CREATE TABLE raw_blocks (position INTEGER PRIMARY KEY, data BLOB NOT NULL);
+-- A delivery's bytes as received. Its position counts blocks, not rows; `line` is the one it starts in.
+CREATE TABLE raw_blocks (position INTEGER PRIMARY KEY, line BIGINT NOT NULL, data BLOB NOT NULL);
 
 -- A delivery's rows in canonical form. These are the record; raw bytes are never billed.
 CREATE TABLE event_blocks (position INTEGER PRIMARY KEY, data BLOB NOT NULL);
@@ -139,9 +141,9 @@ CREATE TABLE involved_events (
   PRIMARY KEY (original, position)
 ) WITHOUT ROWID;
 
--- The last batch that both caches hold.
-CREATE TABLE folded (batch BIGINT NOT NULL);
-INSERT INTO folded VALUES (0);
+-- The last batch that the caches hold whole, and how far into the next they reach.
+CREATE TABLE folded (batch BIGINT NOT NULL, next_row BIGINT NOT NULL);
+INSERT INTO folded VALUES (0, 0);
 
 -- Runs ------------------------------------------------------------------------------------------
 

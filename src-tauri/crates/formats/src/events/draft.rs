@@ -275,7 +275,7 @@ impl<'a> Draft<'a> {
         }
         self.event.id_per_account = mapping.shape == Shape::Lago;
         if !self.properties.is_empty() {
-            match Properties::new(&mut self.properties) {
+            match Properties::new(&self.properties) {
                 Ok(properties) => self.event.properties = properties,
                 Err(error) => self.refuse(Some("properties"), error.to_string()),
             }
