@@ -117,12 +117,20 @@ impl<'a> History<'a> {
         stands.min(of_unit.map(|(.., stands)| *stands).sum()).max(Money::ZERO)
     }
 
-    /// The newest invoice, advance or follow-up that has not been taken back for a reissue.
-    pub fn last_charge(&self, fits: impl Fn(&Document) -> bool) -> Option<&'a Issued> {
-        self.issued.iter().rev().find(|issued| {
+    /// The invoices, advances and follow-ups that have not been taken back for a reissue.
+    pub fn charges(&self) -> impl DoubleEndedIterator<Item = &'a Issued> {
+        self.issued.iter().filter(|issued| {
             let reissued = self.cancellation(&issued.number).is_some_and(|it| !it.concession);
-            !issued.document.kind.is_credit() && !reissued && fits(&issued.document)
+            !issued.document.kind.is_credit() && !reissued
         })
+    }
+
+    pub fn last_charge(&self, fits: impl Fn(&Document) -> bool) -> Option<&'a Issued> {
+        self.charges().rfind(|issued| fits(&issued.document))
+    }
+
+    pub fn last_charge_of(&self, unit: &UnitKey) -> Option<&'a Issued> {
+        self.last_charge(|document| document.lines.iter().any(|line| line.unit == *unit))
     }
 
     /// VAT once per rate. On a correction it is the VAT of all credits on that invoice so far,

@@ -89,11 +89,13 @@ pub fn parties(
     }
 
     let corrected = document.corrects.as_ref().and_then(|it| history.invoice(&it.number));
-    let followed = history.last_charge(|_| document.kind == DocumentKind::FollowUp);
     // A mixed document has the status of its reverse-charge lines, which need the VAT id.
     let taxed = document.lines.iter().max_by_key(|line| (line.tax.case, line.days.last_day));
     let status =
         customer.status_on(taxed.map_or(document.period.last_day(), |line| line.days.last_day));
+    let followed = (taxed.and_then(|line| history.last_charge_of(&line.unit)))
+        .or(history.last_charge(|_| true))
+        .filter(|_| document.kind == DocumentKind::FollowUp);
     let has_moved = |invoice: &&Issued| {
         Some(&invoice.buyer.party.country) != status.country.as_ref()
             || invoice.buyer.party.vat_id.is_some() && status.vat_id.is_none()
@@ -145,7 +147,11 @@ impl Needs {
             self.field("seller.tax_number or seller.register", &id);
         }
         let stands_alone = |case: &TaxCase| matches!(case, TaxCase::OutsideEu | TaxCase::Oss);
-        if cases.len() > 1 && cases.iter().any(stands_alone) {
+        // OSS is reported by state, and a document names only one.
+        let oss = document.lines.iter().filter(|it| it.tax.case == TaxCase::Oss);
+        let mut states = oss.map(|line| customer.status_on(line.days.last_day).country);
+        let moves = document.corrects.is_none() && !states.all_equal();
+        if moves || cases.len() > 1 && cases.iter().any(stands_alone) {
             self.0.push(
                 "customer.tax_status changes between this document's lines in a way that one \
                  e-invoice cannot show; let it change on the first of a month"

@@ -77,8 +77,12 @@ impl NumberRange {
                 .max_by_key(|it| it.first_year)
         };
         let own = scheme_of(kind).or_else(|| scheme_of(main)).and_then(|scheme| {
-            let first = scheme.first_number.filter(|_| scheme.first_year == Some(year));
-            Some(Pattern::parse(&scheme.pattern).ok()?.range(year, first.unwrap_or(1)))
+            let pattern = Pattern::parse(&scheme.pattern).ok()?;
+            // Without a year in the pattern, the range of the first year goes on.
+            let name = |year| pattern.range(year, 1).name;
+            let first =
+                scheme.first_number.filter(|_| scheme.first_year.map(name) == Some(name(year)));
+            Some(pattern.range(year, first.unwrap_or(1)))
         });
         own.unwrap_or_else(|| Pattern { before, width: 5, after: "" }.range(year, 1))
     }

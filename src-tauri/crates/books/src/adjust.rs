@@ -93,7 +93,7 @@ impl Books {
             }
             let survey = self.survey(db, caller, Reach::Periods(&[]))?;
             let scope = Scope::of(survey.billed_as(at).unwrap_or(&original), &survey.setup);
-            self.redraft(db, caller, std::slice::from_ref(&scope))?;
+            self.redraft_usage(db, caller, std::slice::from_ref(&scope))?;
             let mut drafts = documents::in_scope(db, &survey.setup, &scope)?;
             drafts.retain(|document| document.number.is_none());
             Ok(Adjusted { event_id: id, already_done: counts.repeats > 0, drafts })

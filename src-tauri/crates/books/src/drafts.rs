@@ -4,12 +4,14 @@ use einmal_billing::assess::Facts;
 use einmal_billing::decision::Decision;
 use einmal_billing::draft::Draft;
 use einmal_billing::draft::hold;
+use einmal_billing::usage::Scope;
 use serde::Deserialize;
 use ts_rs::TS;
 
 use crate::audit::{self, Action};
 use crate::documents::{self, DocumentView};
 use crate::error::{self, Code, Error, Result};
+use crate::store::Db;
 use crate::survey::Reach;
 use crate::{Books, Caller, decisions};
 
@@ -81,6 +83,28 @@ impl Books {
             documents::draft(db, id)?.map(|_| documents::view(db, &setup, id)).transpose()
         })
     }
+
+    /// After their usage has changed. A level reaches into the periods that follow.
+    pub(crate) fn redraft_usage(
+        &self,
+        db: &mut Db,
+        caller: &Caller,
+        scopes: &[Scope],
+    ) -> Result<()> {
+        let mut reached = scopes.to_vec();
+        if self.setup(db)?.level_metrics().next().is_some() {
+            for scope in scopes {
+                reached.extend(later_scopes(db, scope)?);
+            }
+        }
+        self.redraft(db, caller, &reached)
+    }
+}
+
+/// The customer's, in the later periods that have been run.
+pub(crate) fn later_scopes(db: &mut Db, scope: &Scope) -> Result<Vec<Scope>> {
+    let later = db.all("SELECT period FROM periods_run WHERE period > $1", scope.period)?;
+    Ok(later.into_iter().map(|period| Scope { period, ..scope.clone() }).collect())
 }
 
 fn decisions_on(

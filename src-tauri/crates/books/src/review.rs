@@ -14,7 +14,7 @@ use crate::error::{self, Code, Error, Result};
 use crate::events::Records;
 use crate::store::Db;
 use crate::survey::Reach;
-use crate::{Books, Caller, audit, decisions};
+use crate::{Books, Caller, audit, decisions, drafts};
 
 #[derive(Clone, Debug, Deserialize, TS)]
 pub struct Review {
@@ -62,17 +62,14 @@ impl Books {
             for (Stored { id, scope, .. }, finding) in open.iter().zip(findings) {
                 let Finding { kind, metric, cases, overlap, .. } = finding;
                 if overlap.is_some() {
-                    let later =
-                        db.all("SELECT period FROM periods_run WHERE period > $1", scope.period)?;
-                    scopes
-                        .extend(later.into_iter().map(|period| Scope { period, ..scope.clone() }));
+                    scopes.extend(drafts::later_scopes(db, scope)?);
                 }
                 let (verdict, pair) = (review.verdict.clone(), overlap.map(|it| it.pair));
                 let ruling = Ruling { alert: id.clone(), kind, metric, verdict, cases, pair };
                 decisions::record(db, caller, scope, id, &Decision::Ruling(ruling), &reason)?;
             }
             if !open.is_empty() {
-                self.redraft(db, caller, &scopes)?;
+                self.redraft_usage(db, caller, &scopes)?;
             }
             let stored =
                 review.alerts.iter().unique().map(|id| alerts::load(db, id)).try_collect()?;

@@ -18,10 +18,7 @@ impl Drafter<'_> {
         for due in dues {
             let (Owed { unit, in_advance, .. }, difference) = (&*due.owed, due.difference(history));
             let (first_kind, is_billed) = match in_advance {
-                Some(_) => {
-                    let has_unit = |it: &Document| it.lines.iter().any(|line| line.unit == *unit);
-                    (DocumentKind::Advance, history.last_charge(has_unit).is_some())
-                }
+                Some(_) => (DocumentKind::Advance, history.last_charge_of(unit).is_some()),
                 None => (DocumentKind::Invoice, history.is_invoiced()),
             };
             if is_billed && difference.is_positive() {
@@ -65,12 +62,14 @@ impl Drafter<'_> {
         }
         // It is the same supply as on the invoice, whatever the setup says of the customer by now.
         let billed = history.last_charge(|_| true).map_or(&[][..], |it| &it.document.lines);
+        let charges = history.charges().flat_map(|it| &it.document.lines);
+        let of_unit: Vec<&Line> = charges.filter(|it| it.unit == owed.unit).collect();
         for line in &mut lines {
-            let same_unit = billed.iter().rfind(|it| it.unit == line.unit);
+            let same_days = of_unit.iter().rfind(|it| it.days == line.days).or(of_unit.last());
             let same_status = billed.iter().any(|it| it.tax.case.goes_with(line.tax.case));
             let known = same_status && line.tax != Tax::UNKNOWN;
-            line.tax =
-                same_unit.or(billed.first().filter(|_| !known)).map_or(line.tax, |it| it.tax);
+            let like = same_days.copied().or(billed.first().filter(|_| !known));
+            line.tax = like.map_or(line.tax, |it| it.tax);
         }
         lines
     }

@@ -9,11 +9,28 @@ use crate::calendar::Days;
 use crate::document::Line;
 use crate::money::Money;
 use crate::setup::{Contract, Discount};
-use crate::tax::VatClass;
+use crate::tax::{Tax, VatClass};
 use crate::unit::UnitKey;
 
 fn lines_of<'o>(owed: &'o Owed, contract: &Contract) -> impl Iterator<Item = &'o Line> {
     owed.lines.iter().filter(|line| line.contract.as_ref() == Some(&contract.id))
+}
+
+/// The contract's lines, apart by their tax, as a discount is taxed like what it comes off.
+fn by_tax(owed: &Owed, contract: &Contract) -> Vec<Vec<Line>> {
+    let taxed = |tax: Tax| lines_of(owed, contract).filter(|it| it.tax == tax).cloned().collect();
+    lines_of(owed, contract).map(|line| line.tax).unique().map(taxed).collect()
+}
+
+/// Of each charge, by the share of its days that the discount covers.
+fn percentage(lines: &[Line], percent: Decimal, covered: Days) -> Money {
+    let charges = lines.iter().filter(|line| !line.part.contains("discount"));
+    let shares = charges.filter_map(|line| {
+        let days = line.days.shared_with(covered)?.count();
+        Some(line.net.decimal() * Decimal::from(days) / Decimal::from(line.days.count()))
+    });
+    // Thirds that add up to half a cent must not fall short of it in the 28th digit.
+    Money::rounded((shares.sum::<Decimal>() * percent / Decimal::ONE_HUNDRED).round_dp(12))
 }
 
 impl Rater<'_> {
@@ -22,17 +39,10 @@ impl Rater<'_> {
         for (discount, place) in contract.discounts.iter().zip(1..) {
             let Some(percent) = discount.percent else { continue };
             for owed in units.iter_mut() {
-                let charges =
-                    lines_of(owed, contract).filter(|line| !line.part.contains("discount"));
-                let covered = charges.filter_map(|line| {
-                    let days = line.days.shared_with(discount.days())?.count();
-                    Some(
-                        line.net.decimal() * Decimal::from(days) / Decimal::from(line.days.count()),
-                    )
-                });
-                let amount =
-                    Money::rounded(covered.sum::<Decimal>() * percent / Decimal::ONE_HUNDRED);
-                self.deduct(owed, contract, (discount, place), amount);
+                for lines in by_tax(owed, contract) {
+                    let amount = percentage(&lines, percent, discount.days());
+                    self.deduct(owed, &lines, (discount, place), amount);
+                }
             }
         }
         units.extend(self.minimum(contract, units));
@@ -46,26 +56,28 @@ impl Rater<'_> {
                 terms.filter_map(|it| it.days.shared_with(discount.days())).map(Days::count).sum();
             let mut left = Money::rounded(amount).share(days, month.count());
             for owed in units.iter_mut() {
-                left -= self.deduct(owed, contract, (discount, place), left);
+                for lines in by_tax(owed, contract) {
+                    left -= self.deduct(owed, &lines, (discount, place), left);
+                }
             }
         }
     }
 
-    /// Takes up to `most` off the contract's share of the unit, and tells how much that was.
+    /// Takes up to `most` off these lines of the unit, and tells how much that was.
     fn deduct(
         &self,
         owed: &mut Owed,
-        contract: &Contract,
+        lines: &[Line],
         (discount, place): (&Discount, u32),
         most: Money,
     ) -> Money {
-        let amount = most.min(lines_of(owed, contract).map(|line| line.net).sum());
-        let Some(last) = lines_of(owed, contract).last().filter(|_| amount.is_positive()) else {
+        let amount = most.min(lines.iter().map(|line| line.net).sum());
+        let Some(last) = lines.last().filter(|_| amount.is_positive()) else {
             return Money::ZERO;
         };
-        let days = lines_of(owed, contract).fold(last.days, |days, line| days.span(line.days));
+        let days = lines.iter().fold(last.days, |days, line| days.span(line.days));
         let line = Line {
-            part: format!("discount {} {place}", contract.id),
+            part: format!("{} discount {place}", days.first_day),
             name: self.language.discount(discount.name.as_deref(), discount.percent, &owed.name),
             note: None,
             days: days.shared_with(discount.days()).unwrap_or(days),
