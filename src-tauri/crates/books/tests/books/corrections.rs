@@ -25,7 +25,7 @@ fn the_same_request_gives_the_same_credit_even_once_it_is_issued() {
     assert_refused(
         office.credit(INVOICE, 1, "11.00", "ticket-7"),
         Code::CorrectionRefused,
-        &["10.00"],
+        &["another credit", INVOICE],
     );
     office.assert_settled();
 }

@@ -4,10 +4,15 @@
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking, in its helpers too")]
 
 mod adjustments;
+mod aggregations;
 mod checks;
+mod commitments;
 mod conflicts;
+mod contracts;
 mod corrections;
+mod credits;
 mod demo;
+mod documents;
 mod events;
 mod files;
 mod guards;
@@ -15,7 +20,10 @@ mod harness;
 mod issuing;
 mod lineage;
 mod month_end;
+mod overlaps;
+mod price_models;
 mod prices;
 mod setup;
 mod shuffled;
 mod twins;
+mod vat;

@@ -40,7 +40,7 @@ fn applying_the_same_setup_again_changes_nothing() {
 fn a_change_to_what_was_invoiced_needs_a_reason() {
     let office = Office::having_invoiced(100);
     let cheaper = plan("metered", &price("calls", "0.90"));
-    let unit = "usage/acme/calls/2026-08";
+    let unit = "acme GmbH, 2026-08, calls";
     assert_refused(office.set_up(&cheaper), Code::RetroactiveChange, &[unit, "100.00", "90.00"]);
     for change in [
         metric("calls", "count", ""),

@@ -52,7 +52,11 @@ pub fn plan(code: &str, fees_and_prices: &str) -> String {
 }
 
 pub fn fee(code: &str, amount: &str) -> String {
-    let terms = "every = \"month\"\nbilled = \"arrears\"";
+    fee_every("month", "arrears", code, amount)
+}
+
+pub fn fee_every(every: &str, billed: &str, code: &str, amount: &str) -> String {
+    let terms = format!("every = {every:?}\nbilled = {billed:?}");
     format!("[[plan.fee]]\ncode = {code:?}\namount = {amount:?}\n{terms}\n")
 }
 
@@ -70,6 +74,22 @@ pub fn german(id: &str, debtor: u32, keys: &str) -> String {
 
 pub fn austrian(id: &str, debtor: u32) -> String {
     customer(id, debtor, "postcode = \"6020\"\ncountry = \"AT\"\nvat_id = \"ATU99999993\"")
+}
+
+pub fn resident(id: &str, debtor: u32, country: &str, keys: &str) -> String {
+    customer(id, debtor, &format!("postcode = \"1000\"\ncountry = {country:?}\n{keys}"))
+}
+
+/// Acme's contract for the plan `p`, which has these fees and prices.
+pub fn terms(fees_and_prices: &str, first_day: &str, keys: &str) -> String {
+    plan("p", fees_and_prices) + &contract("acme", &[(first_day, "p")], keys)
+}
+
+pub fn one_off(code: &str, amount: &str, first_day: &str, keys: &str) -> String {
+    format!(
+        "[[one_off]]\nid = \"o-{code}\"\ncustomer = \"acme\"\ncode = {code:?}\n\
+         amount = {amount:?}\nfirst_day = {first_day}\n{keys}\n"
+    )
 }
 
 fn customer(id: &str, debtor: u32, keys: &str) -> String {

@@ -39,6 +39,11 @@ impl Event {
         self.with("occurred_at", instant)
     }
 
+    /// At noon in UTC, on a day of 2026 such as `08-20`.
+    pub fn on(self, day: &str) -> Self {
+        self.at(&format!("2026-{day}T12:00:00Z"))
+    }
+
     pub fn sent_by(self, source: &str) -> Self {
         self.with("source", source)
     }

@@ -18,6 +18,7 @@ use einmal_books::billing::decision::{Correction, Extent, Verdict};
 use einmal_books::correct::Correct;
 use einmal_books::documents::DocumentView;
 use einmal_books::drafts::DraftAction;
+use einmal_books::export::{Format, Selection};
 use einmal_books::finalize::{Finalize, Finalized};
 use einmal_books::ingest::{Counts, FileReport, UsageFile};
 use einmal_books::review::Review;
@@ -54,6 +55,13 @@ impl Office {
         office
     }
 
+    /// The usual company, with these entries added or replaced.
+    pub fn having(entries: &str) -> Self {
+        let office = Self::open();
+        office.set_up(entries).unwrap();
+        office
+    }
+
     /// Acme has had [`INVOICE`], for the event `e1`.
     pub fn having_invoiced(quantity: impl Serialize) -> Self {
         let office = Self::open();
@@ -87,6 +95,10 @@ impl Office {
         self.books.apply_setup(&self.caller(), &self.file("toml", toml), None).map(drop)
     }
 
+    pub fn set_up_retroactively(&self, toml: &str) {
+        self.books.apply_setup(&self.caller(), &self.file("toml", toml), Some("agreed")).unwrap();
+    }
+
     pub fn import(&self, events: impl IntoIterator<Item = Event>) -> FileReport {
         self.import_text("jsonl", &events.into_iter().join("\n"))
     }
@@ -115,6 +127,36 @@ impl Office {
     pub fn bill(&self) -> Vec<String> {
         self.run();
         self.issue().issued
+    }
+
+    /// Runs, issues, and gives the new documents as `2026-08 invoice 100.00`.
+    pub fn billed(&self) -> Vec<String> {
+        let documents = self.bill().into_iter().map(|number| self.document(&number));
+        documents.map(|it| format!("{} {} {}", it.period, name(it.kind), it.net)).collect()
+    }
+
+    /// Runs, and issues the only document that is due.
+    #[track_caller]
+    pub fn bill_one(&self) -> DocumentView {
+        self.document(&self.bill().into_iter().exactly_one().unwrap())
+    }
+
+    /// An issued document's file.
+    pub fn exported(&self, number: &str, format: Format) -> Vec<u8> {
+        let (selection, folder) = (Selection::Number(number.into()), TempDir::new().unwrap());
+        let exported =
+            self.books.export_documents(&self.caller(), &selection, format, folder.path());
+        std::fs::read(&exported.unwrap().files[0]).unwrap()
+    }
+
+    /// Closes the month, and gives the rows of its batch without the two headings.
+    pub fn datev_rows(&self, period: &str) -> Vec<String> {
+        self.close(period, None).unwrap();
+        let exported = self.books.export_datev(&self.caller(), month(period), self.folder.path());
+        let files = exported.unwrap().files.into_iter().map(|path| std::fs::read(path).unwrap());
+        let mut texts = files.map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        let batch = texts.find(|text| text.contains("Buchungsstapel")).unwrap();
+        batch.lines().skip(2).map(str::to_owned).collect()
     }
 
     pub fn review(&self, alert: &Alert, verdict: Verdict, events: &[&str]) -> Result<Vec<Alert>> {
@@ -279,6 +321,11 @@ pub fn outcomes(counts: Counts) -> String {
 /// Such as `100.00 + 19.00 = 119.00`.
 pub fn totals(document: &DocumentView) -> String {
     format!("{} + {} = {}", document.net, document.tax, document.gross)
+}
+
+/// Such as `calls 100.00`, for each line.
+pub fn items(document: &DocumentView) -> Vec<String> {
+    document.lines.iter().map(|line| format!("{} {}", line.item, line.net)).collect()
 }
 
 #[track_caller]

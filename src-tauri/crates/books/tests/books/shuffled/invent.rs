@@ -8,16 +8,24 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 use super::model::*;
+use super::tariff::*;
 use crate::harness::{self as write, Event};
 
 /// The clocks go back in the middle one.
 pub const MONTHS: RangeInclusive<u32> = 9..=11;
 
+/// The one metric with the reduced rate of VAT.
+pub const REDUCED: &str = "users";
+
 pub fn company(rng: &mut Rng) -> Model {
     let metrics = [
         ("calls", Aggregation::Sum),
-        ("storage", Aggregation::Sum),
+        ("payments", Aggregation::Sum),
         ("logins", Aggregation::Count),
+        ("peak", Aggregation::Max),
+        ("seats", Aggregation::Latest),
+        (REDUCED, Aggregation::Unique),
+        ("storage", Aggregation::TimeWeighted),
     ];
     let metrics = metrics.map(|(code, aggregation)| Metric {
         code,
@@ -25,38 +33,84 @@ pub fn company(rng: &mut Rng) -> Model {
         confirms_conflicts: rng.u8(..3) > 0,
         confirms_twins: rng.u8(..3) > 0,
     });
-    let plans = (0..3).map(|_| Plan {
-        monthly_fee: rng.i64(1..30_000),
-        prices: metrics.iter().map(|metric| price(rng, metric)).collect(),
-    });
-    let plans = plans.collect();
-    let customers = [("acme", 19), ("alpen", 0), ("birke", 19)].map(|(id, vat_percent)| {
+    let plans = (0..3).map(|_| plan(rng, &metrics)).collect();
+    let customers = [("acme", true, false), ("alpen", false, false), ("birke", true, true)];
+    let customers = customers.map(|(id, pays_vat, has_minimum)| {
         let start = (*MONTHS.start(), if rng.bool() { 1 } else { rng.u32(2..20) });
-        let changes = (0..rng.u8(..3)).map(|_| (rng.u32(MONTHS), rng.u32(1..=30)));
-        let days = changes.filter(|day| *day > start).chain([start]).sorted().dedup();
-        let first_plan = rng.usize(..3);
-        Customer { id, vat_percent, versions: days.zip((first_plan..).map(|n| n % 3)).collect() }
+        Customer {
+            id,
+            pays_vat,
+            versions: versions(rng, start),
+            minimum: has_minimum.then(|| minimum(rng)),
+            discount: discount(rng),
+        }
     });
-    let (metrics, customers) = (metrics.into(), customers.into());
-    Model { metrics, plans, customers, files: Vec::new(), concessions: Amounts::new() }
+    Model { metrics: metrics.into(), plans, customers: customers.into(), ..Model::default() }
+}
+
+/// Changes a plan or a contract, whatever has been billed.
+pub fn renegotiate(rng: &mut Rng, model: &mut Model) {
+    let (nth, customer) = (rng.usize(..3), &mut model.customers[rng.usize(..3)]);
+    match rng.u8(..4) {
+        0 => model.plans[nth] = plan(rng, &model.metrics),
+        1 => customer.versions = versions(rng, customer.versions[0].0),
+        2 if customer.minimum.is_some() => customer.minimum = Some(minimum(rng)),
+        _ => customer.discount = discount(rng),
+    }
+}
+
+fn minimum(rng: &mut Rng) -> i64 {
+    rng.i64(1..90_000)
+}
+
+fn date(rng: &mut Rng) -> Date {
+    (rng.u32(MONTHS), rng.u32(1..=30))
+}
+
+fn versions(rng: &mut Rng, start: Date) -> Vec<(Date, usize)> {
+    let changes = (0..rng.u8(..3)).map(|_| date(rng));
+    let days = changes.filter(|day| *day > start).chain([start]).sorted().dedup();
+    days.zip((rng.usize(..3)..).map(|n| n % 3)).collect()
+}
+
+fn discount(rng: &mut Rng) -> Option<Discount> {
+    let (a, b) = (date(rng), date(rng));
+    let off = if rng.bool() { Off::Percent(rng.i64(1..=20) * 5) } else { Off::Cents(minimum(rng)) };
+    (rng.u8(..4) > 0).then_some(Discount { off, first: a.min(b), last: a.max(b) })
+}
+
+fn plan(rng: &mut Rng, metrics: &[Metric]) -> Plan {
+    Plan {
+        fees: FEES.map(|_| rng.i64(1..30_000)),
+        prices: metrics.iter().map(|metric| price(rng, metric)).collect(),
+    }
 }
 
 fn price(rng: &mut Rng, metric: &Metric) -> Price {
     // Free tiers, prices that make half cents, and odd ones.
     let unit_price = |rng: &mut Rng| [0, 125_000, 5_000, rng.i64(1..3_000_000)][rng.usize(..4)];
-    if rng.u8(..3) == 0 {
-        return Price::Standard(unit_price(rng));
-    }
     let step = match metric.aggregation {
-        Aggregation::Sum => 50 * ONE * rng.i64(1..5),
-        Aggregation::Count => ONE,
+        Aggregation::Count | Aggregation::Unique => ONE,
+        _ => 50 * ONE * rng.i64(1..5),
     };
     let tiers = [Some(step), Some(3 * step), None].map(|up_to| Tier {
         up_to,
         unit_price: unit_price(rng),
         flat_fee: if rng.u8(..3) == 0 { rng.i64(1..2000) } else { 0 },
     });
-    Price::Graduated(tiers.into())
+    let formula = match rng.u8(..5) {
+        0 | 1 if metric.code == "payments" => Formula::Percentage {
+            basis_points: rng.i64(1..900),
+            fee: rng.i64(0..50),
+            free_events: rng.usize(..2),
+        },
+        0 => Formula::Standard(unit_price(rng)),
+        1 => Formula::Package { size: step, cents: rng.i64(1..2000) },
+        2 => Formula::Volume(tiers.into()),
+        _ => Formula::Graduated(tiers.into()),
+    };
+    let floor = (rng.u8(..8) == 0).then(|| rng.i64(1..3000));
+    Price { formula, floor, cap: (rng.u8(..8) == 0).then(|| rng.i64(3000..9000)) }
 }
 
 /// Often the first or the last second of a month or of a contract version.
@@ -77,14 +131,14 @@ fn moment(rng: &mut Rng, customer: &Customer) -> Moment {
 /// Every row that the senders will ever send, once.
 pub fn usage(rng: &mut Rng, model: &Model) -> Vec<Row> {
     let mut rows = Vec::new();
-    for job in 0..60 {
+    for job in 0..80 {
         let metric = rng.usize(..model.metrics.len());
         let version = |rng: &mut Rng| {
             let customer = rng.usize(..model.customers.len());
             let quantity = match model.metrics[metric].aggregation {
-                Aggregation::Sum if rng.bool() => 50 * ONE * rng.i64(1..4),
-                Aggregation::Sum => rng.i64(1..200 * ONE),
-                Aggregation::Count => ONE,
+                Aggregation::Count | Aggregation::Unique => ONE,
+                _ if rng.bool() => 50 * ONE * rng.i64(1..4),
+                _ => rng.i64(1..200 * ONE),
             };
             let (id, at) = (format!("e{job}"), moment(rng, &model.customers[customer]));
             let (source, by_alias) = ("gateway", rng.bool());
@@ -143,52 +197,83 @@ fn decimal(number: i64, places: u32) -> String {
     format!("{sign}{}.{:02$}", number.abs() / unit, number.abs() % unit, places as usize)
 }
 
+fn iso((month, day): Date) -> String {
+    format!("2026-{month:02}-{day:02}")
+}
+
+/// A line of TOML, if there is an amount.
+fn amount(key: &str, cents: Option<i64>) -> String {
+    cents.map(|cents| format!("{key} = {:?}\n", decimal(cents, 2))).unwrap_or_default()
+}
+
 pub fn setup(model: &Model) -> String {
     let mut toml = write::seller("");
     for metric in &model.metrics {
-        let aggregation = match metric.aggregation {
-            Aggregation::Sum => "sum",
-            Aggregation::Count => "count",
+        let (aggregation, keys) = match metric.aggregation {
+            Aggregation::Sum => ("sum", ""),
+            Aggregation::Count => ("count", ""),
+            Aggregation::Max => ("max", ""),
+            Aggregation::Latest => ("latest", ""),
+            Aggregation::Unique => ("unique", "unique_by = 'user'\nvat = 'reduced'"),
+            Aggregation::TimeWeighted => ("time_weighted", ""),
         };
-        toml += &write::metric(metric.code, aggregation, r#"late_window = "48h""#);
+        toml += &write::metric(metric.code, aggregation, &format!("late_window = '48h'\n{keys}"));
     }
     for (nth, plan) in model.plans.iter().enumerate() {
         let prices =
             model.metrics.iter().zip(&plan.prices).map(|(it, price)| written(it.code, price));
-        let fee = write::fee("platform", &decimal(plan.monthly_fee, 2));
-        toml += &write::plan(&format!("plan{nth}"), &(fee + &prices.collect::<String>()));
-    }
-    for (Customer { id, vat_percent, versions }, debtor) in model.customers.iter().zip(10001..) {
-        toml += &match vat_percent {
-            0 => write::austrian(id, debtor),
-            _ => write::german(id, debtor, ""),
-        };
-        toml += &format!("aliases = [\"{id}-old\"]\n");
-        let versions = versions.iter().map(|((month, day), plan)| {
-            (format!("2026-{month:02}-{day:02}"), format!("plan{plan}"))
+        let fees = FEES.iter().zip(plan.fees).map(|((code, every, billed), cents)| {
+            write::fee_every(every, billed, code, &decimal(cents, 2))
         });
+        toml += &write::plan(&format!("plan{nth}"), &fees.chain(prices).collect::<String>());
+    }
+    for (customer, debtor) in model.customers.iter().zip(10001..) {
+        let Customer { id, pays_vat, versions, minimum, discount } = customer;
+        toml +=
+            &if *pays_vat { write::german(id, debtor, "") } else { write::austrian(id, debtor) };
+        toml += &format!("aliases = [\"{id}-old\"]\n");
+        let versions = versions.iter().map(|(day, plan)| (iso(*day), format!("plan{plan}")));
         let versions = versions.collect_vec();
         let versions = versions.iter().map(|(day, plan)| (&**day, &**plan)).collect_vec();
-        toml += &write::contract(id, &versions, "last_day = 2026-11-30");
+        toml += &write::contract(id, &versions, &format!("last_day = {}", iso(END)));
+        toml += &amount("minimum", *minimum);
+        if let Some(Discount { off, first, last }) = *discount {
+            let (first, last) = (iso(first), iso(last));
+            toml += &format!("[[contract.discount]]\nfirst_day = {first}\nlast_day = {last}\n");
+            toml += &match off {
+                Off::Percent(percent) => format!("percent = '{percent}'\n"),
+                Off::Cents(cents) => amount("amount", Some(cents)),
+            };
+        }
     }
     toml
 }
 
 fn written(metric: &str, price: &Price) -> String {
-    match price {
-        Price::Standard(price) => write::price(metric, &decimal(*price, 6)),
-        Price::Graduated(tiers) => {
-            let mut tiers = tiers.iter().map(|tier| {
-                let bound = tier.up_to.map(|bound| format!("up_to = \"{}\", ", bound / ONE));
-                let (price, fee) = (decimal(tier.unit_price, 6), decimal(tier.flat_fee, 2));
-                format!(
-                    "{{ {}unit_price = {price:?}, flat_fee = {fee:?} }}",
-                    bound.unwrap_or_default()
-                )
-            });
-            write::priced(metric, "graduated", &format!("tiers = [{}]", tiers.join(", ")))
+    let tiers = |tiers: &[Tier]| {
+        let mut tiers = tiers.iter().map(|tier| {
+            let bound = tier.up_to.map(|bound| format!("up_to = '{}', ", bound / ONE));
+            let (price, fee) = (decimal(tier.unit_price, 6), decimal(tier.flat_fee, 2));
+            format!("{{ {}unit_price = {price:?}, flat_fee = {fee:?} }}", bound.unwrap_or_default())
+        });
+        format!("tiers = [{}]", tiers.join(", "))
+    };
+    let (model, keys) = match &price.formula {
+        Formula::Standard(price) => ("standard", format!("unit_price = {:?}", decimal(*price, 6))),
+        Formula::Graduated(all) => ("graduated", tiers(all)),
+        Formula::Volume(all) => ("volume", tiers(all)),
+        Formula::Package { size, cents } => {
+            ("package", format!("size = '{}'\n{}", size / ONE, amount("price", Some(*cents))))
         }
-    }
+        Formula::Percentage { basis_points, fee, free_events } => {
+            let keys =
+                amount("percent", Some(*basis_points)) + &amount("fee_per_event", Some(*fee));
+            ("percentage", format!("{keys}free_events = {free_events}"))
+        }
+    };
+    write::priced(metric, model, &keys)
+        + &amount("minimum", price.floor)
+        + &amount("maximum", price.cap)
 }
 
 pub fn instant(at: Moment) -> Instant {
@@ -200,7 +285,7 @@ pub fn instant(at: Moment) -> Instant {
 /// Each time in another zone and spelling, which must not change its meaning.
 pub fn event(rng: &mut Rng, model: &Model, row: &Row) -> Event {
     let zone = FixedOffset::east_opt(rng.i32(-8..=8) * 1800).unwrap();
-    let quantity = decimal(row.quantity, 3) + if rng.bool() { "0" } else { "" };
+    let quantity = decimal(row.quantity, 6) + if rng.bool() { "0" } else { "" };
     let alias = if row.by_alias { "-old" } else { "" };
     let event = write::calls(&row.id, quantity)
         .of(&format!("{}{alias}", model.customers[row.customer].id))
@@ -208,6 +293,7 @@ pub fn event(rng: &mut Rng, model: &Model, row: &Row) -> Event {
         .sent_by(row.source)
         .with("metric", model.metrics[row.metric].code)
         .with("attempt", rng.u32(..))
-        .property("job", row.job);
+        .property("job", row.job)
+        .property("user", row.job % USERS);
     row.corrects.iter().fold(event, |event, original| event.with("corrects", original))
 }

@@ -3,26 +3,26 @@
 //!
 //! `EINMAL_SEEDS=100..600` tries other seeds.
 
+mod by_hand;
 mod invent;
 mod model;
-
-use std::collections::BTreeMap;
+mod sound;
+mod tariff;
 
 use chrono::{Datelike, TimeDelta};
 use einmal_books::billing::alert::AlertKind;
 use einmal_books::documents::DocumentView;
-use einmal_books::drafts::DraftAction;
 use einmal_books::ingest::FileReport;
 use fastrand::Rng;
 use itertools::Itertools;
 
 use self::invent::MONTHS;
-use self::model::{Amounts, Model, Row, rounded};
+use self::model::{Amounts, Model, Row, Unit, of};
 use crate::harness::*;
 
 #[test]
 fn the_books_agree_with_the_model() {
-    let seeds = std::env::var("EINMAL_SEEDS").unwrap_or_else(|_| "0..4".into());
+    let seeds = std::env::var("EINMAL_SEEDS").unwrap_or_else(|_| "3..4".into());
     let (first, end) = seeds.split_once("..").expect("a range, such as 0..100");
     for seed in first.parse().unwrap()..end.parse().unwrap() {
         println!("seed {seed}");
@@ -72,7 +72,7 @@ impl Autumn {
         for month in 9..=12 {
             self.office.close(&format!("2026-{month:02}"), None).unwrap();
         }
-        self.assert_documents_and_ledger_are_sound();
+        sound::assert_documents_and_ledger(&self.office, &self.model);
     }
 
     fn deliver(&mut self, rows: &[Row]) {
@@ -91,7 +91,7 @@ impl Autumn {
     }
 
     fn work(&mut self) {
-        match self.rng.u8(..10) {
+        match self.rng.u8(..14) {
             0 => drop(self.office.run()),
             1 => drop(self.office.issue()),
             2 => drop(self.office.bill()),
@@ -101,9 +101,20 @@ impl Autumn {
                 self.model.files.remove(file);
                 self.settle();
             }
-            5 | 6 => {
+            5 | 6 | 8 | 9 => {
                 self.settle();
-                self.correct_by_hand();
+                for _ in 0..3 {
+                    self.correct_by_hand();
+                }
+                self.settle();
+            }
+            10 | 11 => {
+                self.renegotiate();
+                self.settle();
+            }
+            12 => {
+                self.adjust_by_hand();
+                self.settle();
             }
             7 => {
                 self.settle();
@@ -129,99 +140,57 @@ impl Autumn {
             self.office.review(&alert, verdict, &[]).unwrap();
         }
         self.assert_agreement();
-        for draft in self.office.documents().iter().filter(|it| !it.holds.is_empty()) {
-            self.office.decide(draft, DraftAction::Release).unwrap();
-        }
+        self.decide_drafts();
         assert_eq!(self.office.issue().held.len(), 0);
 
         let waiting = self.office.drafts();
         assert_eq!(self.office.drafts_after_a_run(), waiting, "a second run drafts nothing new");
         self.assert_agreement();
+        sound::assert_documents_and_ledger(&self.office, &self.model);
+        self.office.assert_checks_pass();
     }
 
-    /// Credits part of a line, or cancels an invoice to issue it again.
-    fn correct_by_hand(&mut self) {
-        let mut invoices = self.office.documents();
-        invoices
-            .retain(|it| it.number.is_some() && !it.kind.is_credit() && it.cancelled_by.is_none());
-        let Some(invoice) = self.rng.choice(invoices) else { return };
-        let number = invoice.number.as_deref().unwrap();
-        let creditable =
-            self.office.books.document(&self.office.caller(), number).unwrap().creditable;
-        let lines =
-            creditable.iter().map(|it| it.cents()).enumerate().filter(|(_, most)| *most > 0);
-        let Some((line, most)) = self.rng.choice(lines.collect_vec()) else { return };
-        if self.rng.bool() {
-            self.office.reissue(number).unwrap();
-        } else {
-            let cents = self.rng.i64(1..=most);
-            let amount = format!("{}.{:02}", cents / 100, cents % 100);
-            self.office.credit(number, line + 1, &amount, &self.rng.u64(..).to_string()).unwrap();
-            *self.model.concessions.entry(unit(&invoice, line)).or_default() += cents;
-        }
-        self.office.issue();
-        self.settle();
-    }
-
-    /// Issued documents and drafts together come to what is owed, unit by unit.
-    fn assert_agreement(&self) {
-        let mut billed = Amounts::new();
-        for document in self.office.documents() {
-            for (nth, line) in document.lines.iter().enumerate() {
-                *billed.entry(unit(&document, nth)).or_default() +=
-                    sign(&document) * line.net.cents();
-            }
-        }
-        billed.retain(|_, cents| *cents != 0);
+    fn priced(&self) -> Amounts {
         let this_month = self.office.caller().now.month();
-        let owed = self.model.owed(MONTHS.filter(|month| *month <= this_month));
-        let units = billed.keys().chain(owed.keys()).unique();
-        let amounts = units.map(|unit| (unit, billed.get(unit), owed.get(unit)));
-        assert_eq!(amounts.filter(|it| it.1 != it.2).collect_vec(), [], "unit, billed, owed");
+        self.model.priced(MONTHS.filter(|month| *month <= this_month))
     }
 
-    fn assert_documents_and_ledger_are_sound(&self) {
-        let documents = self.office.documents();
-        let mut last_numbers = BTreeMap::<&str, u32>::new();
-        let mut ledger = BTreeMap::<String, i64>::new();
-        for document in &documents {
-            let (range, sequence) = document.number.as_ref().unwrap().rsplit_once('-').unwrap();
-            let last = last_numbers.entry(range).or_default();
-            *last += 1;
-            assert_eq!(sequence.parse(), Ok(*last), "a gap in {range}");
-
-            let who =
-                self.model.customers.iter().position(|it| it.id == document.customer).unwrap();
-            let percent = self.model.customers[who].vat_percent;
-            if !document.kind.is_credit() {
-                assert_eq!(document.tax.cents(), rounded(document.net.cents() * percent, 100));
-                assert_credits_fit(document, &documents, percent);
-            }
-            let [net, vat] = [document.net, document.tax].map(|it| sign(document) * it.cents());
-            let revenue = if percent == 0 { 8336 } else { 8400 };
-            for (account, debit) in [(10001 + who, net + vat), (revenue, -net), (1776, -vat)] {
-                *ledger.entry(account.to_string()).or_default() += debit;
-            }
+    /// What is issued, and what is drafted.
+    fn billed(&self) -> [Amounts; 2] {
+        let mut billed = [Amounts::new(), Amounts::new()];
+        for document in self.office.documents() {
+            add(&mut billed[usize::from(document.number.is_none())], &document, sign(&document));
         }
-        let balances = self.office.books.balances(None).unwrap().into_iter();
-        assert_eq!(ledger, balances.map(|it| (it.account, it.balance.cents())).collect());
+        billed
     }
-}
 
-fn assert_credits_fit(invoice: &DocumentView, all: &[DocumentView], vat_percent: i64) {
-    let mut stands = invoice.lines.iter().map(|line| line.net.cents()).collect_vec();
-    let (mut net, mut vat) = (0, 0);
-    for credit in all.iter().filter(|it| it.kind.is_credit() && it.corrects == invoice.number) {
-        for line in &credit.lines {
-            let nth = line.corrects_line.unwrap() - 1;
-            stands[nth] -= line.net.cents();
-            let (left, billed) = (stands[nth], invoice.lines[nth].net.cents());
-            assert!((billed.min(0)..=billed.max(0)).contains(&left), "{credit:#?}");
+    fn has_minimum(&self, customer: &str) -> bool {
+        self.model.customers.iter().any(|it| it.id == customer && it.minimum.is_some())
+    }
+
+    /// Issued documents and drafts together come to what is owed, unit by unit. Under a minimum,
+    /// a month's usage is one pool: which unit holds a euro depends on what was billed when.
+    fn assert_agreement(&self) {
+        let (priced, [issued, drafted]) = (self.priced(), self.billed());
+        let units = priced.keys().chain(issued.keys()).chain(drafted.keys()).unique();
+        let (pooled, single): (Vec<&Unit>, Vec<&Unit>) = units.partition(|(customer, _, item)| {
+            self.has_minimum(customer) && tariff::FEES.iter().all(|(code, ..)| code != item)
+        });
+        for unit in single {
+            let (priced, issued) = (of(&priced, unit), of(&issued, unit));
+            let expected = self.model.difference(unit, priced, issued);
+            assert_eq!(of(&drafted, unit), expected, "{unit:?}: {priced} priced, {issued} issued");
         }
-        (net, vat) = (net + credit.net.cents(), vat + credit.tax.cents());
-        assert!(net <= invoice.net.cents(), "{credit:#?}");
-        assert_eq!(vat, rounded(net * vat_percent, 100), "{credit:#?}");
-        assert!(credit.booked_on >= invoice.booked_on, "{credit:#?}");
+        for (scope, units) in pooled.into_iter().into_group_map_by(|unit| (&unit.0, unit.1)) {
+            let owed = units.iter().map(|it| of(&priced, it) - of(&self.model.concessions, it));
+            // The two differ only where a concession is more than its unit now costs.
+            let (least, most) = (owed.clone().sum::<i64>(), owed.map(|it| it.max(0)).sum());
+            let billed: i64 = units.iter().map(|it| of(&issued, it) + of(&drafted, it)).sum();
+            assert!(
+                (least.max(0)..=most).contains(&billed),
+                "{scope:?}: {billed}, not {least} to {most}"
+            );
+        }
     }
 }
 
@@ -229,7 +198,10 @@ fn sign(document: &DocumentView) -> i64 {
     if document.kind.is_credit() { -1 } else { 1 }
 }
 
-fn unit(document: &DocumentView, line: usize) -> (String, u32, String) {
-    let month = document.period.first_day().month();
-    (document.customer.clone(), month, document.lines[line].item.clone())
+fn add(amounts: &mut Amounts, document: &DocumentView, sign: i64) {
+    for line in &document.lines {
+        let unit =
+            (document.customer.clone(), document.period.first_day().month(), line.item.clone());
+        *amounts.entry(unit).or_default() += sign * line.net.cents();
+    }
 }

@@ -1,10 +1,12 @@
-//! What is owed, worked out from scratch in whole numbers. It uses nothing of the product.
+//! What happened and what is owed, worked out from scratch in whole numbers. It uses nothing of the product.
 //!
-//! Quantities are thousandths, prices are millionths of a euro, and amounts are cents.
+//! Quantities are millionths, prices are millionths of a euro, and amounts are cents.
 
 use std::collections::BTreeMap;
 
-pub const ONE: i64 = 1000;
+use super::tariff::{Aggregation, Customer, Plan};
+
+pub const ONE: i64 = 1_000_000;
 
 /// A moment of 2026 on the clock in Berlin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,36 +29,6 @@ pub struct Metric {
     pub confirms_twins: bool,
 }
 
-#[derive(Clone, Copy)]
-pub enum Aggregation {
-    Sum,
-    Count,
-}
-
-pub enum Price {
-    Standard(i64),
-    Graduated(Vec<Tier>),
-}
-
-pub struct Tier {
-    pub up_to: Option<i64>,
-    pub unit_price: i64,
-    pub flat_fee: i64,
-}
-
-pub struct Plan {
-    pub monthly_fee: i64,
-    /// One for each metric.
-    pub prices: Vec<Price>,
-}
-
-pub struct Customer {
-    pub id: &'static str,
-    pub vat_percent: i64,
-    /// The month and day from which each plan holds.
-    pub versions: Vec<((u32, u32), usize)>,
-}
-
 /// Rows are equal if they have the same key and meaning.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Row {
@@ -72,8 +44,9 @@ pub struct Row {
     pub corrects: Option<String>,
 }
 
-/// Cents by customer, month and item. Zeros are left out.
-pub type Amounts = BTreeMap<(String, u32, String), i64>;
+/// A customer, a month and an item.
+pub type Unit = (String, u32, String);
+pub type Amounts = BTreeMap<Unit, i64>;
 
 /// A version in conflict that comes again is in none of these: it is a repeat once it is confirmed.
 #[derive(Debug, Default)]
@@ -83,42 +56,31 @@ pub struct Outcomes {
     pub conflicts: u64,
 }
 
+#[derive(Default)]
 pub struct Model {
     pub metrics: Vec<Metric>,
     pub plans: Vec<Plan>,
     pub customers: Vec<Customer>,
     /// The rows that were not rejected, of the files that were not withdrawn.
     pub files: Vec<Vec<Row>>,
+    /// The accountant's own adjustments.
+    pub by_hand: Vec<Row>,
+    /// Less what was offset.
     pub concessions: Amounts,
+    /// The concessions that are credit notes.
+    pub manual_credits: Amounts,
+    pub waived_charges: Amounts,
+    pub waived_credits: Amounts,
 }
 
 /// Halves go away from zero.
-pub fn rounded(numerator: i64, denominator: i64) -> i64 {
-    numerator.signum() * ((2 * numerator.abs() + denominator) / (2 * denominator))
+pub fn rounded(numerator: i128, denominator: i128) -> i64 {
+    let nearest = (2 * numerator.abs() + denominator) / (2 * denominator);
+    (numerator.signum() * nearest).try_into().unwrap()
 }
 
-impl Price {
-    /// What the usage between two running totals costs. The month's first slice has no start.
-    fn between(&self, start: Option<i64>, end: i64) -> i64 {
-        let line = |quantity: i64, price: i64| rounded(quantity * price, ONE * 10_000);
-        match self {
-            Self::Standard(price) => line(end - start.unwrap_or(0), *price),
-            Self::Graduated(tiers) => {
-                let (mut floor, mut cents) = (0, 0);
-                for tier in tiers {
-                    let ceiling = tier.up_to.unwrap_or(i64::MAX);
-                    let within = |total: i64| total.clamp(floor, ceiling);
-                    let reaches = |total: i64| floor == 0 || total > floor;
-                    cents += line(within(end) - within(start.unwrap_or(0)), tier.unit_price);
-                    if reaches(end) && !start.is_some_and(reaches) {
-                        cents += tier.flat_fee;
-                    }
-                    floor = ceiling;
-                }
-                cents
-            }
-        }
-    }
+pub fn share(amount: i64, part: i64, whole: i64) -> i64 {
+    rounded(i128::from(amount) * i128::from(part), whole.into())
 }
 
 impl Model {
@@ -140,9 +102,9 @@ impl Model {
     }
 
     /// Of each key, the version that counts.
-    fn standing(&self) -> Vec<&Row> {
+    pub fn standing(&self) -> Vec<&Row> {
         let mut keys = BTreeMap::<_, Vec<&Row>>::new();
-        for row in self.files.iter().flatten() {
+        for row in self.files.iter().flatten().chain(&self.by_hand) {
             let versions = keys.entry((row.source, &row.id)).or_default();
             if !versions.contains(&row) {
                 versions.push(row);
@@ -172,43 +134,28 @@ impl Model {
         groups.into_values().filter(|(_, quantity)| *quantity > 0).collect()
     }
 
-    pub fn owed(&self, months: impl Iterator<Item = u32>) -> Amounts {
-        let (usage, mut owed) = (self.usage(), Amounts::new());
+    /// Before concessions.
+    pub fn priced(&self, months: impl Iterator<Item = u32>) -> Amounts {
+        let (usage, mut priced) = (self.usage(), Amounts::new());
         for month in months {
             for (who, customer) in self.customers.iter().enumerate() {
-                let mut add = |item: &str, cents: i64| {
-                    *owed.entry((customer.id.into(), month, item.into())).or_default() += cents;
-                };
-                let version_on =
-                    |day: u32| customer.versions.iter().rposition(|it| it.0 <= (month, day));
-                let mut totals = vec![None; self.metrics.len()];
-                for (version, (_, plan)) in customer.versions.iter().enumerate() {
-                    let holds = |day: &u32| version_on(*day) == Some(version);
-                    let days = (1..=days_in(month)).filter(holds).count() as i64;
-                    if days == 0 {
-                        continue;
-                    }
-                    let plan = &self.plans[*plan];
-                    add("platform", rounded(plan.monthly_fee * days, days_in(month).into()));
-                    for (what, metric) in self.metrics.iter().enumerate() {
-                        let events = usage.iter().filter(|(it, _)| {
-                            (it.customer, it.metric, it.at.month) == (who, what, month)
-                                && holds(&it.at.day)
-                        });
-                        let used: i64 = match metric.aggregation {
-                            Aggregation::Sum => events.map(|(_, quantity)| quantity).sum(),
-                            Aggregation::Count => events.count() as i64 * ONE,
-                        };
-                        let end = totals[what].unwrap_or(0) + used;
-                        add(metric.code, plan.prices[what].between(totals[what].replace(end), end));
-                    }
+                let own: Vec<_> = usage.iter().filter(|it| it.0.customer == who).copied().collect();
+                for (item, cents) in customer.bill(self, month, &own) {
+                    priced.insert((customer.id.into(), month, item.into()), cents);
                 }
             }
         }
-        for (unit, cents) in &self.concessions {
-            *owed.entry(unit.clone()).or_default() -= cents;
-        }
-        owed.retain(|_, cents| *cents > 0);
-        owed
+        priced
     }
+
+    /// What a run drafts for a unit that is not netted against a minimum.
+    pub fn difference(&self, unit: &Unit, priced: i64, issued: i64) -> i64 {
+        let difference = (priced - of(&self.concessions, unit)).max(0) - issued;
+        difference
+            - difference.clamp(of(&self.waived_credits, unit), of(&self.waived_charges, unit))
+    }
+}
+
+pub fn of(amounts: &Amounts, unit: &Unit) -> i64 {
+    amounts.get(unit).copied().unwrap_or(0)
 }
