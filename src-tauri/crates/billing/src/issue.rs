@@ -5,6 +5,7 @@ use itertools::Itertools;
 use crate::calendar::{Day, Period};
 use crate::document::{Document, DocumentKind, Issued};
 use crate::history::History;
+use crate::identifiers;
 use crate::party::{Buyer, DirectDebit, Issuer, Party};
 use crate::setup::{Customer, Mandate, Seller, Setup, TaxStatus};
 use crate::tax::{Tax, TaxCase, VatClass};
@@ -193,7 +194,8 @@ impl Needs {
                 city: self.field("customer.city", &customer.city),
                 country: status.country.unwrap_or_default(),
                 email: self.field("customer.email", &customer.email),
-                vat_id: status.vat_id,
+                // An e-invoice has no place for another country's tax id.
+                vat_id: status.vat_id.filter(|id| identifiers::vat_id(id).is_ok()),
             },
             reference: customer.leitweg_id.clone().or_else(|| customer.buyer_reference.clone()),
             correction_code: customer.correction_code,

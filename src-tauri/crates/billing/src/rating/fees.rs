@@ -45,17 +45,29 @@ fn part(name: &str, amount: Decimal, days: Days, window: Days, whole: Measure) -
 
 impl Rater<'_> {
     pub(super) fn fees(&self, contract: &Contract, settled: &[&Pair]) -> Vec<Owed> {
-        let terms = self.setup.terms_of(contract).into_iter().filter(|term| term.billed_here);
-        let all = terms.flat_map(|term| term.fees().map(move |fee| (fee, term.days))).collect_vec();
+        let terms = self.setup.terms_of(contract);
+        let all =
+            terms.iter().flat_map(|term| term.fees().map(move |fee| (fee, term))).collect_vec();
         let kind = |fee: &Fee| (fee.code.clone(), fee.every, fee.billed);
         let mut units = Vec::new();
         for (fee, _) in all.iter().unique_by(|(fee, _)| kind(fee)) {
             let start = contract.first_day().unwrap_or_default();
             for window in windows(fee.every, start, self.scope.period) {
                 let versions = all.iter().filter(|(other, _)| kind(other) == kind(fee));
-                let slices =
-                    versions.filter_map(|(fee, days)| Some((*fee, days.shared_with(window)?)));
-                units.extend(self.fee(contract, window, &slices.collect_vec(), settled));
+                let slices = versions.filter_map(|(fee, term)| {
+                    Some((term.billed_here, (*fee, term.days.shared_with(window)?)))
+                });
+                let (ours, theirs): (Vec<_>, Vec<_>) =
+                    slices.partition(|(billed_here, _)| *billed_here);
+                // A quarter or year that began under another system was paid to it in advance. Its
+                // months, though, may have run from any day, and end where Einmal takes over.
+                let prepaid = fee.billed == Billed::Advance
+                    && fee.every != Every::Month
+                    && !theirs.is_empty();
+                if !prepaid {
+                    let ours = ours.into_iter().map(|(_, slice)| slice).collect_vec();
+                    units.extend(self.fee(contract, window, &ours, settled));
+                }
             }
         }
         units

@@ -85,6 +85,7 @@ impl Tax {
             Ok(Self { case, rate })
         };
         let home = setup.seller.country.as_str();
+        let german = |class| rates::percent(setup, home, class, day);
         match setup.seller.vat_scheme {
             _ if !is_member_state(country) => Ok(Self::free(TaxCase::OutsideEu)),
             _ if country != home && status.is_business() => match &status.vat_id {
@@ -97,7 +98,10 @@ impl Tax {
             },
             VatScheme::Oss if country != home => taxed(TaxCase::Oss, country),
             VatScheme::SmallBusiness => Ok(Self::free(TaxCase::SmallBusiness)),
-            _ if class == VatClass::Reduced => taxed(TaxCase::DomesticReduced, home),
+            // An e-invoice has one sum for each rate, so two equal rates must be one case.
+            _ if german(class) != german(VatClass::Standard) => {
+                taxed(TaxCase::DomesticReduced, home)
+            }
             _ => taxed(TaxCase::Domestic, home),
         }
     }

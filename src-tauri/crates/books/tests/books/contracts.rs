@@ -178,3 +178,11 @@ fn a_price_for_unassigned_usage_needs_no_reason() {
     office.set_up(&(metric("mails", "sum", "") + &plan("metered", &prices))).unwrap();
     assert_eq!(office.billed(), ["2026-08 follow_up 16.00"]);
 }
+
+#[test]
+fn a_takeover_leaves_a_prepaid_quarter_alone() {
+    let fees = fee_every("quarter", "advance", "support", "300");
+    let office = Office::having(&terms(&fees, "2026-01-01", "bill_from = 2026-08-22"));
+    office.on("2026-10-01").bill();
+    assert_eq!(windows(&office), ["2026-10 2026-10-01 2026-12-31 300.00"]);
+}

@@ -20,6 +20,8 @@ impl Check<'_> {
             ("contact", &seller.contact),
             ("tax_number", &seller.tax_number),
             ("register", &seller.register),
+            ("email", &seller.email),
+            ("phone", &seller.phone),
             ("directors", &seller.directors),
         ] {
             self.text(key, text.as_ref());

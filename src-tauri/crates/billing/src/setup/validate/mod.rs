@@ -13,6 +13,7 @@ use super::*;
 use crate::calendar::{Day, YEARS};
 
 const LONGEST_ID: usize = 255;
+const LONGEST_TEXT: usize = 200;
 const HIGHEST_PRICE: Decimal = dec!(1_000_000_000);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -107,6 +108,8 @@ impl Check<'_> {
     fn text(&mut self, key: &str, text: Option<&String>) {
         let visible = text.is_none_or(|text| text.contains(char::is_alphanumeric));
         self.that(visible, key, || "must have a letter or a digit");
+        let fits = text.is_none_or(|text| text.chars().count() <= LONGEST_TEXT);
+        self.that(fits, key, || format!("must have at most {LONGEST_TEXT} characters"));
     }
 
     fn amount(&mut self, key: &str, amount: Decimal) {
