@@ -15,6 +15,10 @@ use tauri::{Manager, RunEvent};
 
 use self::session::Session;
 
+/// An import allocates by the million on several threads, which the system's allocator is slow at.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> tauri::Result<()> {
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
@@ -26,9 +30,9 @@ fn main() -> tauri::Result<()> {
         .invoke_handler(tauri::generate_handler![call::call])
         .build(tauri::generate_context!())?;
     app.run(|app, event| {
-        // The server answers what it has taken before the process ends.
+        // The server answers what it has taken, and the books are closed, before the process ends.
         if let RunEvent::Exit = event {
-            app.state::<Session>().stop_server();
+            app.state::<Session>().leave();
         }
     });
     Ok(())

@@ -211,11 +211,7 @@ export type CorrectionCode = 381 | 384;
 /**
  * All that a person should see before issuing a correction today.
  */
-export type CorrectionPreview = { billed: Totals, 
-/**
- * By other corrections, issued or asked for.
- */
-credited: Totals, remaining: Totals, 
+export type CorrectionPreview = { 
 /**
  * The month whose revenue and VAT it lowers. None while its draft lacks data.
  */
@@ -223,7 +219,11 @@ vat_month: Period | null, draft: DocumentDetail,
 /**
  * The finished document, as SVG.
  */
-pages: Array<string>, };
+pages: Array<string>, billed: Totals, 
+/**
+ * By other corrections, issued or asked for.
+ */
+credited: Totals, remaining: Totals, };
 
 /**
  * The first four add up to the rows. `late` is part of `accepted`.
@@ -280,6 +280,10 @@ creditable: Array<Money>,
  * Its credit notes and its cancellation, drafts too.
  */
 corrections: Array<DocumentView>, 
+/**
+ * For a correction: what it leaves of its invoice.
+ */
+standing: Standing | null, 
 /**
  * For a draft, those that issuing it today would make.
  */
@@ -706,6 +710,15 @@ total: Counts, rates: Rates,
 days: Array<SourceDay>, };
 
 export type Stage = "reading" | "matching" | "sorting" | "pricing" | "issuing" | "exporting";
+
+/**
+ * What a correction leaves of its invoice.
+ */
+export type Standing = { billed: Totals, 
+/**
+ * By other corrections, issued or asked for.
+ */
+credited: Totals, remaining: Totals, };
 
 export type Tax = { case: TaxCase, 
 /**

@@ -31,15 +31,39 @@ pub struct Correct {
 /// All that a person should see before issuing a correction today.
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct CorrectionPreview {
-    pub billed: Totals,
-    /// By other corrections, issued or asked for.
-    pub credited: Totals,
-    pub remaining: Totals,
+    #[serde(flatten)]
+    pub standing: Standing,
     /// The month whose revenue and VAT it lowers. None while its draft lacks data.
     pub vat_month: Option<Period>,
     pub draft: DocumentDetail,
     /// The finished document, as SVG.
     pub pages: Vec<String>,
+}
+
+/// What a correction leaves of its invoice.
+#[derive(Clone, Copy, Debug, Serialize, TS)]
+pub struct Standing {
+    pub billed: Totals,
+    /// By other corrections, issued or asked for.
+    pub credited: Totals,
+    pub remaining: Totals,
+}
+
+impl Standing {
+    /// `siblings` are all documents of the correction's customer and period.
+    pub(crate) fn after(correction: &DocumentView, siblings: &[DocumentView]) -> Option<Self> {
+        let number = correction.corrects.as_ref()?;
+        let billed = Totals::of([siblings.iter().find(|it| it.is(number))?]);
+        let others = siblings
+            .iter()
+            .filter(|it| it.corrects == correction.corrects && it.id != correction.id);
+        let credited = Totals::of(others.filter(|it| it.number.is_some() || it.reason.is_some()));
+        Some(Self {
+            billed,
+            credited,
+            remaining: billed.less(credited).less(Totals::of([correction])),
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, TS)]
@@ -97,19 +121,11 @@ impl Books {
         self.catch_up(caller)?;
         self.store.rehearse(|db| {
             let id = self.request(db, caller, correct)?;
-            let invoice = self.detail(db, caller, &correct.number)?;
-            let draft = self.detail(db, caller, &id)?;
-            let counts =
-                |it: &&DocumentView| it.id != id && (it.number.is_some() || it.reason.is_some());
-            let (billed, credited) = (
-                Totals::of([&invoice.document]),
-                Totals::of(invoice.corrections.iter().filter(counts)),
-            );
-            let frozen = self.frozen(db, caller, &id)?;
+            let (draft, frozen) = (self.detail(db, caller, &id)?, self.frozen(db, caller, &id)?);
             Ok(CorrectionPreview {
-                billed,
-                credited,
-                remaining: billed.less(credited).less(Totals::of([&draft.document])),
+                standing: draft
+                    .standing
+                    .ok_or_else(|| Error::not_found("invoice", &correct.number))?,
                 vat_month: frozen.as_ref().map(|it| Period::of(it.booked_on)),
                 pages: frozen.map(|it| render::pages(db, &it)).transpose()?.unwrap_or_default(),
                 draft,

@@ -17,6 +17,7 @@ use foldhash::HashMap;
 use serde::Serialize;
 use ts_rs::TS;
 
+use crate::correct::Standing;
 use crate::error::{Error, Result};
 use crate::ledger::{self, LedgerRow};
 use crate::run::run_id;
@@ -107,6 +108,8 @@ pub struct DocumentDetail {
     pub creditable: Vec<Money>,
     /// Its credit notes and its cancellation, drafts too.
     pub corrections: Vec<DocumentView>,
+    /// For a correction: what it leaves of its invoice.
+    pub standing: Option<Standing>,
     /// For a draft, those that issuing it today would make.
     pub postings: Vec<LedgerRow>,
 }
@@ -272,6 +275,7 @@ impl Books {
         let (document, frozen) = (view(db, &setup, id)?, self.frozen(db, caller, id)?);
         let (scope, number) = (document.scope(), document.number.as_deref());
         let mut corrections = in_scope(db, &setup, &scope)?;
+        let standing = Standing::after(&document, &corrections);
         corrections.retain(|it| number.is_some() && it.corrects.as_deref() == number);
 
         let (issued, decisions) = (issued_in(db, &scope)?, decisions::of(db, &scope)?);
@@ -287,7 +291,7 @@ impl Books {
         };
         let postings = ledger::rows(&setup, number, &document.customer_name, &postings);
         let (seller, buyer) = frozen.map(|it| (it.seller, it.buyer)).unzip();
-        Ok(DocumentDetail { document, seller, buyer, creditable, corrections, postings })
+        Ok(DocumentDetail { document, seller, buyer, creditable, corrections, standing, postings })
     }
 
     /// An issued document, or a draft as it would be issued on its first possible day, without a

@@ -86,8 +86,8 @@ fn a_preview_shows_what_issuing_would_do_and_keeps_nothing() {
     };
     let preview =
         office.books.preview_correction(&office.on("2026-10-05").caller(), &correct).unwrap();
-    let gross =
-        [preview.billed, preview.credited, preview.remaining].map(|it| it.gross.to_string());
+    let gross = [preview.standing.billed, preview.standing.credited, preview.standing.remaining]
+        .map(|it| it.gross.to_string());
     assert_eq!(gross, ["35.77", "11.92", "11.92"]);
     assert_eq!((preview.vat_month, preview.pages.len()), (Some(month("2026-10")), 1));
     let postings =

@@ -128,10 +128,10 @@ fn correct(
         let draft = &preview.draft.document;
         let this = Totals { net: draft.net, tax: draft.tax, gross: draft.gross };
         let totals = [
-            ("Billed", preview.billed),
-            ("Credited already", preview.credited),
+            ("Billed", preview.standing.billed),
+            ("Credited already", preview.standing.credited),
             ("This correction", this),
-            ("Would remain", preview.remaining),
+            ("Would remain", preview.standing.remaining),
         ];
         page.table(
             [Left(draft.currency.code()), Right("Net"), Right("VAT"), Right("Gross")],

@@ -88,7 +88,6 @@ function LastStep({ correct, preview, back, close }: LastStepProps) {
     >
       <Review
         draft={preview.draft}
-        standing={preview}
         cause={correct.cause ?? undefined}
         pages={<Pages pages={preview.pages} />}
       />

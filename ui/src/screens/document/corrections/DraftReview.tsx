@@ -9,27 +9,25 @@ import { DraftDialog, offersFor } from "../DraftButtons";
 import { Pages } from "../Pages";
 import { issueCorrection } from "./issue";
 import { Review, ReviewDialog } from "./Review";
-import { standing } from "./standing";
 
 type Props = { draft: DocumentView; cause?: Cause; close: () => void };
 
 /** The review of a correction that is drafted already, by a run or by hand. */
 export function DraftReview({ draft, cause, close }: Props) {
-  const { id, corrects } = draft;
+  const { id } = draft;
   const detail = useAsk("document", { id });
   const pages = useAsk("pages", { id });
-  const invoice = useAsk("document", { id: corrects ?? id });
   const [action, setAction] = useState<DraftAction>();
   const issuing = useMutation({ mutationFn: () => issueCorrection(draft), onSuccess: close });
   if (action) {
     return <DraftDialog draft={draft} action={action} close={() => setAction(undefined)} />;
   }
 
-  const isShown = detail.isSuccess && pages.isSuccess && invoice.isSuccess;
+  const isShown = detail.isSuccess && pages.isSuccess;
   return (
     <ReviewDialog
       title={`${documentName(draft)} to ${draft.customer_name}`}
-      failure={issuing.error ?? invoice.error}
+      failure={issuing.error}
       close={close}
       aside={offersFor(draft).map(([action, { label }]) => (
         <Button key={action} disabled={issuing.isPending} onClick={() => setAction(action)}>
@@ -57,7 +55,6 @@ export function DraftReview({ draft, cause, close }: Props) {
           <Review
             draft={it}
             cause={cause}
-            standing={corrects && invoice.data ? standing(invoice.data, it.document) : undefined}
             pages={<Loaded from={pages}>{(pages) => <Pages pages={pages} />}</Loaded>}
           />
         )}

@@ -9,7 +9,6 @@ import { Facts, Section } from "@/shared/layout";
 import { type Column, Table } from "@/shared/Table";
 import { Holds } from "../Holds";
 import { reissues } from "./issue";
-import type { Standing } from "./standing";
 
 type FrameProps = {
   title: string;
@@ -39,10 +38,10 @@ export function ReviewDialog({ title, failure, aside, buttons, close, children }
   );
 }
 
-type Props = { draft: DocumentDetail; standing?: Standing; cause?: Cause; pages: ReactNode };
+type Props = { draft: DocumentDetail; cause?: Cause; pages: ReactNode };
 
 /** All that a person should see before issuing a correction. */
-export function Review({ draft: { document, postings }, standing, cause, pages }: Props) {
+export function Review({ draft: { document, postings, standing }, cause, pages }: Props) {
   const bookedOn = postings[0]?.booked_on;
   const own = { ...document, name: `This ${kindName(document)}` };
   const rows = standing
