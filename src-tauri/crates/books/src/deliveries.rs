@@ -193,7 +193,7 @@ fn line_of_large_file(db: &mut Db, at: Position) -> Result<Option<String>> {
         .nth(skipped as usize)
         .and_then(|it| str::from_utf8(it).ok());
     let is_whole = |text: &&str| {
-        let is_balanced = text.matches('"').count() % 2 == 0
+        let is_balanced = text.matches('"').count().is_multiple_of(2)
             && text.matches('{').count() == text.matches('}').count();
         text.len() <= reader::MAX_ROW && is_balanced && text.contains(event.account.as_str())
     };
