@@ -33,6 +33,7 @@ test("the manual's images are taken of the demo", async () => {
   await app.go("Month end");
   await take("month-end", "Debit", "Numbers have no gaps");
   await app.go("Sources");
+  await app.drawsChart();
   await take("sources", "Volume");
   await app.chooseUsage(example("events.jsonl"));
   await take("import", "As it is read");

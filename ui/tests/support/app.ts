@@ -135,6 +135,16 @@ export class App {
   }
 
   /** Taken from the screen, since WebDriver's own can wait for ever on a page that is still. */
+  /** Waits until the first chart has coloured pixels, which its grey axes are not. */
+  async drawsChart() {
+    const isColoured = () => {
+      const canvas = document.querySelector("canvas");
+      const pixels = canvas?.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height).data;
+      return pixels?.some((red, at) => at % 4 === 0 && (pixels[at + 2] ?? 0) - red > 100) ?? false;
+    };
+    await eventually(() => this.browser.execute(isColoured)).toBe(true);
+  }
+
   async screenshot(path: string): Promise<void> {
     await this.display.run("xdotool", "mousemove", "100", "600", "sleep", "0.6");
     await this.display.run("import", "-window", "root", "-strip", path);

@@ -31,6 +31,7 @@ test("the switch starts and stops the server, and what it takes shows up by itse
   await app.sees(url);
   expect([await send(), await send()]).toEqual([200, 200]);
   await eventually(() => app.text("section[aria-label=edge]")).toContain("New 1 Repeats 1 (50 %)");
+  await app.drawsChart();
 
   await app.clickInRow("gateway", "Revoke");
   await app.confirm("Revoke");
