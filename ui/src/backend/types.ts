@@ -402,11 +402,11 @@ export type FoundUsage = {
  */
 files: Array<[string, string | null]>, skipped: Array<string>, };
 
-export type Gap = "unknown_account" | "unknown_metric" | "no_contract" | "no_price" | "no_quantity" | "no_original";
+export type Gap = "unknown_account" | "unknown_metric" | "no_contract" | "no_price" | "no_quantity" | "no_original" | "id_in_use";
 
 export type Held = { id: string, customer: string, reason: string, };
 
-export type Hold = { "open_alert": { alert: string, } } | { "manual_credit": { unit: UnitKey, amount: Money, } } | { "missing_data": { what: string, } } | "too_large";
+export type Hold = { "open_alert": { alert: string, } } | { "id_in_use": { event: string, } } | { "manual_credit": { unit: UnitKey, amount: Money, } } | { "missing_data": { what: string, } } | "too_large";
 
 export type HoldView = { hold: Hold, text: string, can_be_released: boolean, };
 

@@ -310,7 +310,7 @@ impl<'a> Assessor<'a> {
                 DocumentKind::Invoice => Some(self.rater.invoice_due_at()),
                 _ => document.advance_day().map(|day| self.facts.setup.calendar().start_of(day)),
             },
-            holds: hold::holds(document, findings, self.facts.setup, &history),
+            holds: hold::holds(document, findings, self.facts, &history),
             document: document.clone(),
         });
         drafts.collect()
@@ -345,6 +345,9 @@ impl<'a> Assessor<'a> {
         if self.facts.setup.bills(self.facts.scope.period) {
             for (position, orphan) in &self.facts.amendments.orphans {
                 note(&orphan.account, &orphan.metric, Gap::NoOriginal, *position);
+            }
+            for (_, position, stray) in &self.facts.amendments.strays {
+                note(&stray.account, &stray.metric, Gap::IdInUse, *position);
             }
         }
         let unassigned = gaps.into_iter().map(|((account, metric, reason), (events, first))| {

@@ -42,6 +42,12 @@ impl<'a> History<'a> {
         self.lines_of(unit).map(|(document, line)| document.kind.signed(line.net)).sum()
     }
 
+    /// As [`Self::billed`], with concessions left aside.
+    pub fn charged(&self, unit: &UnitKey) -> Money {
+        let charges = self.lines_of(unit).filter(|(document, _)| !document.concession);
+        charges.map(|(document, line)| document.kind.signed(line.net)).sum()
+    }
+
     /// What the unit owes once its concessions are taken off its price.
     pub fn after_concessions(&self, unit: &UnitKey, priced: Money) -> Money {
         let conceded = self.lines_of(unit).filter(|(document, _)| document.concession);

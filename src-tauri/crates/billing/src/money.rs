@@ -196,6 +196,25 @@ impl Sum for Money {
     }
 }
 
+/// Whether a German would read the point of `1.250` as setting off thousands.
+pub fn looks_grouped(number: Decimal) -> bool {
+    number.scale() == 3 && (Decimal::ONE..Decimal::ONE_THOUSAND).contains(&number.abs())
+}
+
+/// A quantity or percentage as a person types it, with a decimal point or comma.
+pub fn typed_number(text: &str) -> Result<Decimal, String> {
+    match Decimal::from_str_exact(&text.trim().replace(',', ".")) {
+        Ok(number) if looks_grouped(number) => Err(two_readings(number)),
+        Ok(number) => Ok(number),
+        Err(_) => Err("write a number without grouping, such as 1250.5".into()),
+    }
+}
+
+pub(crate) fn two_readings(number: Decimal) -> String {
+    let thousands = (number * Decimal::ONE_THOUSAND).normalize();
+    format!("{number} can be read in two ways; write {thousands}, or {number}0 for the fraction")
+}
+
 /// A price for a base quantity, such as 99.00 per 31 days. It is never negative.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Rate {
@@ -233,6 +252,16 @@ mod tests {
         for text in ["1.250", "1,250", "1.250,00", "", "ten"] {
             assert!(text.parse::<Money>().is_err(), "{text}");
         }
+    }
+
+    #[test]
+    fn a_typed_number_that_could_be_thousands_is_refused() {
+        for (text, number) in
+            [("234,5", dec!(234.5)), ("0.125", dec!(0.125)), ("1.2500", dec!(1.25))]
+        {
+            assert_eq!(typed_number(text), Ok(number));
+        }
+        assert!(typed_number("-1.250").unwrap_err().contains("write -1250, or -1.2500"));
     }
 
     #[test]

@@ -154,6 +154,15 @@ impl Language {
         )
     }
 
+    pub(crate) fn settled_otherwise(self, currency: Currency, amount: Money) -> String {
+        let words = self.pick("Anderweitig ausgeglichen", "Settled otherwise");
+        format!("{words}: {} {currency}.", self.number(amount))
+    }
+
+    pub(crate) fn see(self, numbers: &str) -> String {
+        format!("{} {numbers}.", self.pick("Siehe", "See"))
+    }
+
     pub(crate) fn difference(
         self,
         currency: Currency,

@@ -91,8 +91,17 @@ impl Books {
                     [Action::new("adjust", &adjust.event_id).because(reason)],
                 )?;
             }
-            let survey = self.survey(db, caller, Reach::Periods(&[]))?;
+            let mut survey = self.survey(db, caller, Reach::Periods(&[]))?;
             let scope = Scope::of(survey.billed_as(at).unwrap_or(&original), &survey.setup);
+            survey.extend(db, Reach::Scopes(std::slice::from_ref(&scope)))?;
+            let below_zero = survey.map(db, caller, [&scope], |it| it.assess().below_zero)?;
+            if counts.accepted > 0
+                && adjust.by.is_sign_negative()
+                && below_zero.concat().contains(&at)
+            {
+                let cause = format!("{} would have a quantity below zero.", adjust.event_id);
+                return Err(Error::new(Code::CorrectionRefused, cause));
+            }
             self.redraft_usage(db, caller, std::slice::from_ref(&scope))?;
             let mut drafts = documents::in_scope(db, &survey.setup, &scope)?;
             drafts.retain(|document| document.number.is_none());

@@ -60,7 +60,8 @@ impl Error {
 
     #[must_use]
     pub fn next(self, step: &str) -> Self {
-        let gap = if self.message.contains('\n') { '\n' } else { ' ' };
+        let gap =
+            if self.message.contains('\n') || !self.message.ends_with('.') { '\n' } else { ' ' };
         Self { message: format!("{}{gap}{step}", self.message), ..self }
     }
 

@@ -56,9 +56,7 @@ impl Books {
             let setup = self.setup(db)?;
             alerts::write(db, caller, &setup, &decided, status)?;
             let mut scopes = open.iter().map(|alert| alert.scope.clone()).collect_vec();
-            if status == AlertStatus::Confirmed {
-                scopes.extend(self.scopes_of_versions(db, &findings)?);
-            }
+            scopes.extend(self.scopes_of_versions(db, &findings)?);
             for (Stored { id, scope, .. }, finding) in open.iter().zip(findings) {
                 let Finding { kind, metric, cases, overlap, .. } = finding;
                 if overlap.is_some() {
@@ -77,15 +75,14 @@ impl Books {
         })
     }
 
-    /// A confirmed version can move its event to another customer or period.
+    /// A version can lie in another customer or period than its event.
     fn scopes_of_versions(&self, db: &mut Db, findings: &[Finding]) -> Result<Vec<Scope>> {
         let conflicts = findings.iter().filter(|finding| finding.kind == AlertKind::Conflict);
-        let newest =
-            conflicts.flat_map(|it| &it.cases).filter_map(|case| case.others.last().copied());
-        let newest = newest.collect_vec();
-        let (setup, records) = (self.setup(db)?, Records::load(db, newest.iter().copied())?);
+        let versions =
+            conflicts.flat_map(|it| &it.cases).flat_map(|case| case.others.clone()).collect_vec();
+        let (setup, records) = (self.setup(db)?, Records::load(db, versions.iter().copied())?);
         let run: Vec<Period> = db.all("SELECT period FROM periods_run", ())?;
-        let scopes = newest.iter().map(|at| Ok(Scope::of(records.event(*at)?, &setup)));
+        let scopes = versions.iter().map(|at| Ok(Scope::of(records.event(*at)?, &setup)));
         scopes.filter_ok(|scope| run.contains(&scope.period)).collect()
     }
 

@@ -67,7 +67,8 @@ impl Books {
         periods: &[Period],
     ) -> Result<RunReport> {
         let run = start(db, caller)?;
-        let survey = self.survey(db, caller, Reach::Periods(periods))?;
+        let mut survey = self.survey(db, caller, Reach::Periods(periods))?;
+        survey.extend(db, Reach::Scopes(&survey.homes_of_strays()))?;
         refresh(db, caller, run, &survey)?;
         let saw = inputs(db)?;
         let rows = periods.iter().map(|period| (*period, saw));

@@ -181,8 +181,8 @@ fn reaches_into_the_past(differences: &[Difference]) -> Error {
         listed(&lines.collect_vec())
     );
     Error::new(Code::RetroactiveChange, cause).next(
-        "For a new price from a later day, add a plan and a contract version. To correct those \
-         invoices, apply the change as retroactive, with a reason.",
+        "For a new price from a later day, add a contract version. To correct those invoices, or \
+         to change or end what was billed in advance, apply the change as retroactive, with a reason.",
     )
 }
 

@@ -191,6 +191,12 @@ impl Survey {
         self.amendments.keys().map(|scope| scope.period)
     }
 
+    /// Where the alerts lie that decide on refused usage within its reach.
+    pub fn homes_of_strays(&self) -> Vec<Scope> {
+        let amendments = self.scopes().filter_map(|scope| self.amendments.get(scope));
+        amendments.flat_map(|it| &it.strays).map(|(home, ..)| home.clone()).unique().collect()
+    }
+
     pub fn has_documents(&self, scope: &Scope) -> bool {
         self.extent(scope).documents > 0
     }

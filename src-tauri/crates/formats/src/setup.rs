@@ -8,6 +8,9 @@ use serde_path_to_error::Segment;
 use toml::Spanned;
 use toml::de::DeValue;
 
+/// How rust_decimal words what it expects.
+const DECIMAL: &str = "a Decimal type representing a fixed-point number";
+
 pub struct SetupFile {
     text: String,
     is_unicode: bool,
@@ -33,6 +36,8 @@ impl SetupFile {
             });
             let message = problem.inner().to_string().replace("field `", "key `");
             let message = message.replace("unknown variant", "unknown value");
+            let message =
+                message.replace(DECIMAL, "a number with a decimal point, such as \"0.125\"");
             self.locate(&root, &Mistake { path: steps.collect(), message })
         })
     }
@@ -50,7 +55,12 @@ impl SetupFile {
             let line = self.line(start);
             let written = self.text.lines().nth(line - 1).unwrap_or_default();
             let key = written.split('=').next().unwrap_or_default().trim();
-            format!("line {line}: {}: {}", &key[..key.floor_char_boundary(60)], problem.message())
+            let key = &key[..key.floor_char_boundary(60)];
+            let is_number =
+                problem.message().contains("float") || problem.message().contains("number");
+            let hint =
+                if is_number { "; write a day as 2026-10-31 and a number as 0.125" } else { "" };
+            format!("line {line}: {key}: {}{hint}", problem.message())
         })?;
         Ok(Spanned::new(table.span(), DeValue::Table(table.into_inner())))
     }

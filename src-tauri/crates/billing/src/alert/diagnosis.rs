@@ -44,6 +44,15 @@ impl Diagnosis {
                 fields.unique().join(" and "),
             ));
         }
+        if versions.iter().any(|it| {
+            it.standing.account != it.newest.account
+                || it.standing.occurred_at != it.newest.occurred_at
+        }) {
+            sentences.push(
+                "If both uses were real, dismiss this and import the later one under a new id."
+                    .into(),
+            );
+        }
         if !adjustments.is_empty() {
             sentences.push(format!(
                 "{} adjusted after a newer version was confirmed. The adjustment waits, because \

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use super::due::Due;
 use super::{Drafter, Shortfall};
 use crate::calendar::Day;
@@ -25,7 +27,7 @@ impl Drafter<'_> {
                 let lines = self.follow_up_lines(due, history);
                 documents.entry((None, DocumentKind::FollowUp)).or_default().extend(lines);
             } else if !is_billed && (difference.is_positive() || difference == due.owed.net()) {
-                let lines = self.first_lines(&due.owed, difference);
+                let lines = self.first_lines(&due.owed, difference, history);
                 documents.entry((*in_advance, first_kind)).or_default().extend(lines);
             }
         }
@@ -38,10 +40,22 @@ impl Drafter<'_> {
     }
 
     /// The whole unit, less what an earlier document billed or gave up.
-    fn first_lines(self, owed: &Owed, difference: Money) -> impl Iterator<Item = Line> {
+    fn first_lines(
+        self,
+        owed: &Owed,
+        difference: Money,
+        history: &History,
+    ) -> impl Iterator<Item = Line> {
         let deduction = whole(owed, difference - owed.net()).filter(|line| !line.net.is_zero());
-        let deduction =
-            deduction.map(|line| Line { name: self.language().deduction(&line.name), ..line });
+        let deduction = deduction.map(|line| {
+            let earlier = history
+                .issued
+                .iter()
+                .filter(|it| it.document.lines.iter().any(|it| it.unit == owed.unit));
+            let numbers = earlier.map(|it| &it.number).join(", ");
+            let note = (!numbers.is_empty()).then(|| self.language().see(&numbers));
+            Line { name: self.language().deduction(&line.name), note, ..line }
+        });
         owed.lines.iter().cloned().chain(deduction)
     }
 
@@ -58,7 +72,8 @@ impl Drafter<'_> {
             lines = whole(owed, difference).into_iter().collect();
         }
         if let Some(first) = lines.first_mut() {
-            first.note = Some(due.note(self.language(), self.currency(history), history));
+            first.note =
+                Some(due.note(difference, self.language(), self.currency(history), history));
         }
         // It is the same supply as on the invoice, whatever the setup says of the customer by now.
         let billed = history.last_charge(|_| true).map_or(&[][..], |it| &it.document.lines);

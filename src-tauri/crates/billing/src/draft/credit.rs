@@ -38,11 +38,18 @@ fn lines(invoice: &Issued, due: &Due, history: &History) -> Vec<Line> {
     let mut lines: Vec<Line> = credited
         .map(|(&(number, line, _), net)| {
             let quantity = if net == line.net { line.quantity } else { -shortfall(line).quantity };
-            Line { corrects_line: Some(number), note: None, ..line.portion(net, quantity) }
+            // A fee that ends early is credited for the days that it no longer has.
+            let lost = line.days.without(due.owed.lines.iter().map(|owed| owed.days));
+            let days = match lost[..] {
+                [days] if !line.unit.is_usage() && net != line.net => days,
+                _ => line.days,
+            };
+            Line { corrects_line: Some(number), note: None, days, ..line.portion(net, quantity) }
         })
         .collect();
     if let Some(first) = lines.first_mut() {
-        first.note = Some(due.note(invoice.document.language, invoice.document.currency, history));
+        first.note =
+            Some(due.note(-total, invoice.document.language, invoice.document.currency, history));
     }
     lines
 }

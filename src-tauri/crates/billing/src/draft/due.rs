@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 
+use crate::decision::Decision;
 use crate::document::Statement;
 use crate::history::History;
 use crate::money::{Currency, Money};
 use crate::rating::Owed;
+use crate::unit::UnitKey;
 use crate::wording::{Language, Why};
 
 pub struct Due<'a> {
@@ -28,8 +30,14 @@ impl<'a> Due<'a> {
         history.difference(&self.owed.unit, self.priced)
     }
 
-    /// Says what was billed, what is owed, and why.
-    pub(super) fn note(&self, language: Language, currency: Currency, history: &History) -> String {
+    /// Says what was billed, what is owed, and why. `net` is what this document charges for it.
+    pub(super) fn note(
+        &self,
+        net: Money,
+        language: Language,
+        currency: Currency,
+        history: &History,
+    ) -> String {
         let unit = &self.owed.unit;
         let statements = history.issued.iter().flat_map(|issued| &issued.document.statements);
         let (then, now) =
@@ -41,14 +49,26 @@ impl<'a> Due<'a> {
             None if overlap && self.difference(history).is_negative() => Why::Duplicate,
             None => Why::ChangedTerms,
         };
-        let billed = history.billed(unit);
-        let owed = billed + self.difference(history);
-        language.difference(
+        let issued = History::new(history.issued, history.decisions);
+        let (billed, owed) = (issued.charged(unit), self.owed.net());
+        // Once something was given up or netted, no quantity stands for what was billed.
+        let was_settled = history
+            .decisions
+            .iter()
+            .any(|it| matches!(it, Decision::Waive { .. } | Decision::Offset { .. }))
+            || history.documents().any(|it| it.concession)
+            || history.units().any(UnitKey::is_minimum);
+        let billed_for = then.filter(|_| !was_settled).map(|it| it.total);
+        let note = language.difference(
             currency,
-            (billed, then.map(|it| it.total)),
+            (billed, billed_for),
             (owed, now.map(|it| it.total)),
             why,
-        )
+        );
+        match (owed - billed - net).abs() {
+            rest if rest.is_zero() => note,
+            rest => format!("{note} {}", language.settled_otherwise(currency, rest)),
+        }
     }
 }
 
@@ -72,10 +92,7 @@ fn net_against_minimum(dues: &mut [Due], history: &History) {
     if !dues.iter().any(|due| due.owed.unit.is_minimum() && binds(due)) {
         return;
     }
-    let change = |due: &Due| {
-        let charges = history.lines_of(&due.owed.unit).filter(|(document, _)| !document.concession);
-        due.priced - charges.map(|(document, line)| document.kind.signed(line.net)).sum()
-    };
+    let change = |due: &Due| due.priced - history.charged(&due.owed.unit);
     let pool = dues.iter_mut().filter(|due| due.owed.unit.is_usage() || due.owed.unit.is_minimum());
     let (mut rising, mut falling): (Vec<_>, Vec<_>) =
         pool.partition(|due| change(due).is_positive());

@@ -14,7 +14,6 @@ use crate::document::{Document, DocumentKind};
 use crate::history::History;
 use crate::issue;
 use crate::money::Money;
-use crate::setup::Setup;
 use crate::unit::UnitKey;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -22,6 +21,10 @@ use crate::unit::UnitKey;
 pub enum Hold {
     OpenAlert {
         alert: String,
+    },
+    /// Usage of this customer and period was refused for an id that another event has.
+    IdInUse {
+        event: String,
     },
     /// One duplicate must not be refunded twice.
     ManualCredit {
@@ -37,7 +40,7 @@ pub enum Hold {
 impl Hold {
     /// The others would make an invalid document.
     pub fn can_be_released(&self) -> bool {
-        matches!(self, Self::OpenAlert { .. } | Self::ManualCredit { .. })
+        matches!(self, Self::OpenAlert { .. } | Self::IdInUse { .. } | Self::ManualCredit { .. })
     }
 }
 
@@ -45,6 +48,11 @@ impl fmt::Display for Hold {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::OpenAlert { alert } => write!(f, "The alert {alert} is open."),
+            Self::IdInUse { event } => write!(
+                f,
+                "Usage with the id {event} is not on this draft, because an event of another \
+                 customer or period has that id. Decide the alert on that event."
+            ),
             Self::ManualCredit { unit, amount } => write!(
                 f,
                 "{amount} was already credited by hand on {unit}. Release, waive or offset this \
@@ -60,7 +68,7 @@ impl fmt::Display for Hold {
 pub fn holds(
     document: &Document,
     findings: &[Finding],
-    setup: &Setup,
+    Facts { setup, amendments, .. }: &Facts,
     history: &History,
 ) -> Vec<Hold> {
     let matters = |finding: &&Finding| {
@@ -68,6 +76,9 @@ pub fn holds(
     };
     let alerts = findings.iter().filter(matters).map(|f| Hold::OpenAlert { alert: f.id.clone() });
     let mut holds: Vec<Hold> = alerts.collect();
+    holds.extend(
+        amendments.strays.first().map(|(.., it)| Hold::IdInUse { event: it.id.to_string() }),
+    );
     if document.kind == DocumentKind::CreditNote && !document.concession {
         holds.extend(document.charges().into_iter().filter_map(|(unit, _)| {
             let amount = history.manual_credit(&unit);

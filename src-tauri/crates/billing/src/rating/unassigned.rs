@@ -26,6 +26,7 @@ pub enum Gap {
     NoPrice,
     NoQuantity,
     NoOriginal,
+    IdInUse,
 }
 
 impl Gap {
@@ -36,6 +37,9 @@ impl Gap {
             Self::NoContract => "The customer has no contract on that day.",
             Self::NoPrice => "The customer's plan has no price for this metric.",
             Self::NoQuantity => "The event lacks the quantity or property that its metric reads.",
+            Self::IdInUse => {
+                "Its id belongs to an event of another customer or period, which has an open alert."
+            }
             Self::NoOriginal => "It adjusts an event that is not on file, or another adjustment.",
         }
     }

@@ -51,6 +51,8 @@ pub struct Amendments {
     /// As `amended`, were every dispute confirmed.
     pub if_confirmed: Vec<Amended>,
     pub disputes: Vec<Dispute>,
+    /// Refused versions that lie here, while their event and its alert lie in that other scope.
+    pub strays: Vec<(Scope, Position, Event)>,
     /// Adjustments of an event that is not on file, or of another adjustment.
     pub orphans: Vec<(Position, Event)>,
 }
@@ -75,6 +77,17 @@ pub fn by_scope(
         let target = |resolution: &Resolution| resolution.targets.get(&key).copied();
         let billed_as = now.current[&target(&now).unwrap_or(key)];
         let newest = case.adjustments.last().filter(|_| case.others.is_empty());
+        let home = Scope::of(billed_as, setup);
+        let versions = involved[&key]
+            .versions
+            .iter()
+            .filter(|(at, it)| case.others.contains(at) && it.corrects.is_none());
+        for (at, version) in versions {
+            let scope = Scope::of(version, setup);
+            if scope != home {
+                scopes.entry(scope).or_default().strays.push((home.clone(), *at, version.clone()));
+            }
+        }
         let dispute = Dispute {
             metric: billed_as.metric.to_string(),
             standing: now.current[&key].clone(),
@@ -82,7 +95,7 @@ pub fn by_scope(
             touches: [Some(key), target(&now), target(&confirmed)].into_iter().flatten().collect(),
             case,
         };
-        scopes.entry(Scope::of(billed_as, setup)).or_default().disputes.push(dispute);
+        scopes.entry(home).or_default().disputes.push(dispute);
     }
     for amended in confirmed.amended.into_values() {
         if let Some(scope) = scopes.get_mut(&Scope::of(&amended.event, setup)) {

@@ -91,11 +91,20 @@ impl<'a> Story<'a> {
             }
         }
 
-        let mut events = company.usage(last.first_day().iter_days().take_while(|day| *day < today));
-        events.extend(company::resent(&events, "donaufracht", |event, quantity| {
-            event["quantity"] = (quantity / 2).into();
-        }));
-        story.import(&now, "usage-latest.jsonl", &events)?;
+        // Since the last invoices, usage comes every night. The first file has the days before.
+        let mut first_day = last.first_day();
+        for day in nth_of(last, 4).iter_days().take_while(|day| *day <= today) {
+            let mut events = company.usage(first_day.iter_days().take_while(|used| *used < day));
+            if first_day == last.first_day() {
+                events.extend(company::resent(&events, "donaufracht", |event, quantity| {
+                    event["quantity"] = (quantity / 2).into();
+                }));
+            }
+            let night =
+                Caller::new(ACTOR, caller.now.min(CALENDAR.start_of(day) + TimeDelta::hours(2)));
+            story.import(&night, &format!("usage-{day}.jsonl"), &events)?;
+            first_day = day;
+        }
         story.set_up(&now, "upgrade.toml", &company.upgrade(last))?;
         story.set_up(&now, "twin-rule.toml", company::TWIN_RULE)?;
         story.books.run(&now, None)?;

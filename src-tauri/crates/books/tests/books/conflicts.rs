@@ -110,3 +110,17 @@ fn one_euro_is_at_stake_in_one_alert_only() {
     office.dismiss();
     assert_eq!(office.alerts_after_a_run(), ["acme 2026-08 twin_events 100.00"]);
 }
+
+#[test]
+fn an_id_that_is_used_again_in_the_next_month_holds_that_months_invoice() {
+    let office = Office::having_invoiced(100);
+    office.on("2026-10-03").close("2026-08", None).unwrap();
+    office.import([calls("e1", 500).on("09-05"), calls("e2", 7).on("09-06")]);
+    office.books.run(&office.caller(), Some(month("2026-09"))).unwrap();
+    assert_eq!(office.drafts(), ["acme 2026-09 invoice 7.00 held"]);
+    assert!(office.alert().diagnosis.contains("under a new id"));
+    assert_refused(office.close("2026-09", None), Code::CloseRefused, &["1 event is unassigned"]);
+
+    office.dismiss();
+    assert_eq!(office.drafts(), ["acme 2026-09 invoice 7.00"]);
+}

@@ -167,3 +167,18 @@ fn a_correction_keeps_its_invoices_tax_status() {
     office.issue();
     assert_eq!(office.balances(None), ["8336 0.00", "10002 0.00"]);
 }
+
+#[test]
+fn a_difference_after_a_credit_by_hand_states_true_prices() {
+    let office = Office::having_invoiced(100);
+    office.credit(INVOICE, 1, "30", "").unwrap();
+    office.issue();
+    office.import([adjustment("a1", "e1", -50)]);
+    office.run();
+    office.decide(&office.draft(), Offset).unwrap();
+    assert_eq!(
+        office.draft().lines[0].note.as_deref().unwrap(),
+        "Bisher berechnet: 100,00 EUR. Geschuldet: 50,00 EUR für 50. Grund: berichtigte Nutzung. \
+         Anderweitig ausgeglichen: 30,00 EUR."
+    );
+}

@@ -103,3 +103,26 @@ fn books_of_a_newer_version_are_refused() {
     Sql::on(office.books.path()).execute("PRAGMA user_version = 999").unwrap();
     assert_refused(Books::open(office.books.path()).map(drop), Code::NewerBooks, &["Update"]);
 }
+
+#[test]
+fn numbers_that_a_german_would_misread_are_refused() {
+    let office = Office::open();
+    let plan = |keys| format!("[[plan]]\ncode = 'p'\n[[plan.price]]\nmetric = 'calls'\n{keys}");
+    for (toml, words) in [
+        (
+            plan(
+                "model = 'graduated'\ntiers = [{ up_to = '1.000', unit_price = '0' }, { unit_price = '1' }]",
+            ),
+            "write 1000",
+        ),
+        (plan("model = 'standard'\nunit_price = 1.200"), "write 1200"),
+        (plan("model = 'standard'\nunit_price = '0,125'"), "a decimal point"),
+        (
+            "[[exchange_rate]]\nmonth = '2026-08'\ncurrency = 'USD'\nper_euro = '11634'".into(),
+            "decimal point",
+        ),
+    ] {
+        assert_refused(office.set_up(&toml), Code::InvalidSetup, &[words]);
+    }
+    office.set_up(&plan("model = 'standard'\nunit_price = '1.125'")).unwrap();
+}

@@ -5,7 +5,7 @@ use einmal_books::adjust;
 use einmal_books::billing::Decimal;
 use einmal_books::billing::alert::Cause;
 use einmal_books::billing::decision::{Correction, Extent};
-use einmal_books::billing::money::Money;
+use einmal_books::billing::money::{Money, typed_number};
 use einmal_books::correct::{Correct, Totals};
 
 use super::{Desk, documents, ledger};
@@ -26,10 +26,10 @@ pub struct Credit {
     #[arg(long, value_name = "NET", allow_negative_numbers = true)]
     amount: Option<Money>,
     /// This quantity of the line, at its price
-    #[arg(long, requires = "line", value_parser = decimal)]
+    #[arg(long, requires = "line", value_parser = typed_number)]
     quantity: Option<Decimal>,
     /// This share of what was billed
-    #[arg(long, value_parser = decimal)]
+    #[arg(long, value_parser = typed_number)]
     percent: Option<Decimal>,
     /// The same key gives the same document again [default: made from the other arguments]
     #[arg(long)]
@@ -64,7 +64,7 @@ struct Request {
 pub struct Adjust {
     event_id: String,
     /// What to add to its quantity, such as -500
-    #[arg(long, value_name = "QUANTITY", allow_negative_numbers = true, value_parser = decimal)]
+    #[arg(long, value_name = "QUANTITY", allow_negative_numbers = true, value_parser = typed_number)]
     by: Decimal,
     /// For the audit log
     #[arg(long)]
@@ -90,11 +90,6 @@ pub struct Dispute {
     /// Take the mark off
     #[arg(long)]
     settled: bool,
-}
-
-fn decimal(text: &str) -> std::result::Result<Decimal, &'static str> {
-    Decimal::from_str_exact(text)
-        .map_err(|_| "write a number with a decimal point and no grouping, such as 1250.5")
 }
 
 pub fn credit(desk: &Desk, credit: Credit) -> Result<Exit> {

@@ -74,6 +74,15 @@ impl Check<'_> {
             }
         }
         self.that(price.size.is_none_or(|size| !size.is_zero()), "size", || "must be above 0");
+        self.unit_price(price.unit_price);
+        for (key, number) in [
+            ("size", price.size),
+            ("price", price.price),
+            ("free_units", price.free_units),
+            ("free_amount", price.free_amount),
+        ] {
+            self.unambiguous(key, number);
+        }
         self.money("minimum", price.minimum);
         self.money("maximum", price.maximum);
         for (key, low, high) in [
@@ -93,6 +102,9 @@ impl Check<'_> {
             self.item("tiers", index, |check| {
                 check.amount("unit_price", tier.unit_price);
                 check.amount("flat_fee", tier.flat_fee);
+                check.unit_price(Some(tier.unit_price));
+                check.unambiguous("flat_fee", Some(tier.flat_fee));
+                check.unambiguous("up_to", tier.up_to);
                 let last = index + 1 == price.tiers.len();
                 check.that(
                     tier.up_to.is_none() == last,

@@ -36,7 +36,7 @@ impl Check<'_> {
         let taxable = seller.bill_from.is_none_or(|period| period.first_day().year() >= first);
         self.that(taxable, "bill_from", || format!("must not be before {first}-01"));
         self.day("usage_from", seller.usage_from);
-        self.amount("hold_above", seller.hold_above.unwrap_or_default());
+        self.money("hold_above", seller.hold_above);
     }
 
     pub(super) fn datev(&mut self, datev: &Datev) {
@@ -87,6 +87,12 @@ impl Check<'_> {
             rate.per_euro >= Decimal::new(1, 2) && fits,
             "per_euro",
             || "must be from 0.01 to 99999, with at most six decimals",
+        );
+        // A forgotten point would book a ten-thousandth of the revenue.
+        self.that(
+            rate.per_euro.scale() > 0,
+            "per_euro",
+            || "must have its decimal point, as in 1.1634",
         );
     }
 

@@ -11,6 +11,7 @@ use rust_decimal::{Decimal, dec};
 use self::customers::Claims;
 use super::*;
 use crate::calendar::{Day, YEARS};
+use crate::money;
 
 const LONGEST_ID: usize = 255;
 const LONGEST_TEXT: usize = 200;
@@ -143,6 +144,17 @@ impl Check<'_> {
         if let Some(Err(problem)) = id.map(|id| check(id)) {
             self.that(false, key, || problem);
         }
+    }
+
+    fn unambiguous(&mut self, key: &str, number: Option<Decimal>) {
+        if let Some(number) = number.filter(|number| money::looks_grouped(*number)) {
+            self.that(false, key, || money::two_readings(number));
+        }
+    }
+
+    /// A price such as 1.125 is usual, but nobody writes the last zero of 1.200 for a fraction.
+    fn unit_price(&mut self, price: Option<Decimal>) {
+        self.unambiguous("unit_price", price.filter(|price| price.normalize().scale() < 3));
     }
 
     /// An amount that stands on a line as it is.
