@@ -34,7 +34,7 @@ pub(crate) fn run_id(run: u64) -> String {
 impl Books {
     /// Without a period, runs all up to the current one.
     pub fn run(&self, caller: &Caller, period: Option<Period>) -> Result<RunReport> {
-        self.finish_abandoned_imports(caller)?;
+        self.catch_up(caller)?;
         self.store.write(|db| {
             let current = self.setup(db)?.calendar().period(caller.now);
             match period {

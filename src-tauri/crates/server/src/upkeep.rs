@@ -12,6 +12,7 @@ const LOOK_EVERY: Duration = Duration::from_secs(5);
 /// Goes on until the other end of `alive` is dropped.
 pub fn run(books: &Books, alive: &Receiver<()>) {
     let mut upkeep = Upkeep { backlog: 0, caught_up: Instant::now() };
+    books.warm_up().unwrap_or_else(|problem| report(&problem));
     loop {
         upkeep.look(books).unwrap_or_else(|problem| report(&problem));
         if alive.recv_timeout(LOOK_EVERY) == Err(RecvTimeoutError::Disconnected) {

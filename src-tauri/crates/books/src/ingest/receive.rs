@@ -77,6 +77,12 @@ impl Books {
         Ok(receipts)
     }
 
+    /// Reads the key table once, in order. Otherwise each of the first requests' events would wait
+    /// for a page of its own from the disk.
+    pub fn warm_up(&self) -> Result<()> {
+        self.store.read(|db| db.one::<u64>("SELECT COUNT(*) FROM event_keys", ()).map(drop))
+    }
+
     /// The events that wait for [`Books::catch_up`]. A delivery that brought none counts as one.
     pub fn backlog(&self) -> Result<u64> {
         // An import catches up at its end, and doing so beside it would double the work.

@@ -205,7 +205,10 @@ fn connect(path: &Path) -> Result<Db> {
         // Without it, INSERT OR REPLACE would slip past the guards.
         .pragma("recursive_triggers", "ON")
         .pragma("cache_size", "-32768")
-        .pragma("journal_size_limit", "67108864")
+        // Random keys touch a page each. Moving 128 MB of them at once, in order, costs far less
+        // than the default of 4 MB at a time.
+        .pragma("wal_autocheckpoint", "32000")
+        .pragma("journal_size_limit", "150000000")
         .row_buffer_size(1024)
         .disable_statement_logging();
     Ok(Db::new(block_on(options.connect())?))
