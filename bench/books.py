@@ -15,6 +15,8 @@ from .measure import EINMAL, Row, Run, expect, size_of, timed
 
 # A sheet holds about a million rows at most, and people save far fewer.
 WORKBOOK_ROWS = 200_000
+# Up to this many rows an import is so short that one timing of it says little.
+SHORT_RACE, ROUNDS = 1_000_000, 5
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class Lab:
     sizes: list[int]
     seconds: int
     invoices: int
-    filled: dict[int, tuple[Books, Run]] = field(default_factory=dict)
+    filled: dict[int, Books] = field(default_factory=dict)
 
     def folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.scratch))
@@ -59,10 +61,11 @@ class Lab:
         books("setup apply", self.file("setup.toml", setup))
         return books
 
-    def imported(self, rows: int) -> tuple[Books, Run]:
+    def imported(self, rows: int) -> Books:
         if rows not in self.filled:
             books = self.new_books(inputs.setup())
-            self.filled[rows] = books, books.take_in(rows)
+            books.take_in(rows)
+            self.filled[rows] = books
         return self.filled[rows]
 
     @contextmanager
@@ -70,7 +73,7 @@ class Lab:
         """Books of their own, into which this many rows have been imported."""
         books = Books(self.folder()) if rows else self.new_books(inputs.setup())
         if rows:
-            shutil.copytree(self.imported(rows)[0].folder, books.folder, dirs_exist_ok=True)
+            shutil.copytree(self.imported(rows).folder, books.folder, dirs_exist_ok=True)
             # Or the first commit that is measured would wait for the copy to reach the disk.
             os.sync()
         yield books
@@ -79,22 +82,38 @@ class Lab:
 
 def importing(lab: Lab) -> Iterator[Row]:
     for rows in lab.sizes:
-        books, ours = lab.imported(rows)
-        folder = lab.folder()
-        script = Path(__file__).with_name("duck.py")
-        theirs = timed(sys.executable, script, folder / "events.duckdb", inputs.usage(rows))
-        theirs, accepted = (
-            replace(theirs, seconds=theirs.answer["seconds"]),
-            theirs.answer["accepted"],
+        rounds = [race(lab, rows) for _ in range(ROUNDS if rows <= SHORT_RACE else 1)]
+        ours, theirs = (
+            sorted(side, key=lambda row: row.seconds)[len(rounds) // 2]
+            for side in zip(*rounds, strict=True)
         )
-        expect(accepted == ours.answer["accepted"], f"DuckDB accepted {accepted}")
-        yield books.row(
-            "import", rows, "rows", ours, f"{theirs.seconds / ours.seconds:.2f} times DuckDB's rate"
-        )
-        yield Books(folder).row(
-            "DuckDB, same file", rows, "rows", theirs, f"both accept {accepted:,}"
-        )
-        shutil.rmtree(folder)
+        note = f"{theirs.seconds / ours.seconds:.2f} times DuckDB's rate"
+        yield replace(ours, note=note + (f"; medians of {ROUNDS}" if len(rounds) > 1 else ""))
+        yield theirs
+
+
+def race(lab: Lab, rows: int) -> tuple[Row, Row]:
+    usage, duck = inputs.usage(rows), Books(lab.folder())
+    with lab.books() as books:
+        level_ground(usage)
+        ours = books.take_in(rows)
+        row = books.row("import", rows, "rows", ours)
+    level_ground(usage)
+    script = Path(__file__).with_name("duck.py")
+    theirs = timed(sys.executable, script, duck.folder / "events.duckdb", usage)
+    accepted, theirs = theirs.answer["accepted"], replace(theirs, seconds=theirs.answer["seconds"])
+    expect(accepted == ours.answer["accepted"], f"DuckDB accepted {accepted}")
+    their_row = duck.row("DuckDB, same file", rows, "rows", theirs, f"both accept {accepted:,}")
+    shutil.rmtree(duck.folder)
+    return row, their_row
+
+
+def level_ground(file: Path) -> None:
+    """Or whoever goes first would fetch the file from the disk, and pay for earlier writes."""
+    os.sync()
+    with file.open("rb") as source:
+        while source.read(1 << 24):
+            pass
 
 
 def month_end(lab: Lab) -> Iterator[Row]:

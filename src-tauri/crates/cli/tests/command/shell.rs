@@ -44,7 +44,7 @@ fn wrong_usage_exits_2() {
         "credit RE-1 --reason goodwill",
         "credit RE-1 --quantity 1 --reason goodwill",
         "credit RE-1 --amount 1 --percent 10 --reason goodwill",
-        "adjust evt_1 --by 1,5 --reason recount",
+        "adjust evt_1 --by 1.250 --reason recount",
         "export xrechnung RE-1 --syntax edi --out xml",
         "alerts confirm alert_0 --cause luck",
         "setup apply setup.toml --retroactive",
