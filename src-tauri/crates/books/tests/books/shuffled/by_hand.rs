@@ -72,7 +72,11 @@ impl Autumn {
             reason: id.clone(),
             key: None,
         };
-        self.office.books.adjust(&self.office.caller(), &adjust).unwrap();
+        let adjusted = self.office.books.adjust(&self.office.caller(), &adjust);
+        if quantity < 0 && adjusted.as_ref().is_err_and(|it| it.message.contains("below zero")) {
+            return;
+        }
+        adjusted.unwrap();
         self.model.by_hand.push(Row { id, quantity, corrects: Some(event.id.clone()), ..event });
     }
 
