@@ -55,12 +55,6 @@ pub struct Receipt {
 }
 
 impl Books {
-    /// Answers once all of them are on disk.
-    pub fn receive(&self, caller: &Caller, requests: Vec<Request>) -> Result<Vec<Receipt>> {
-        let requests = requests.into_iter().map(|request| (caller.now, request)).collect();
-        self.store.write(|db| self.receive_group(db, caller, requests))
-    }
-
     /// Each request comes with its arrival. The audit log gets one entry for them all.
     pub(super) fn receive_group(
         &self,
